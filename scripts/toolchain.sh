@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: where downloads are kept, and how a JDK is found.
+
+cache=${BOBBIN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/bobbin}
+
+# find_jdk MIN MAX: prints the home of the first JDK whose major version is in that range.
+find_jdk() {
+  local home major on_path
+  on_path=$(readlink -f "$(command -v javac)" || true)
+  for home in "${JAVA_HOME:-}" "${on_path%/bin/javac}" /usr/lib/jvm/* "$HOME"/.sdkman/candidates/java/* "$cache"/jdk-*/lib/jvm; do
+    [[ -x $home/bin/javac && -f $home/release ]] || continue
+    major=$(sed -nE 's/^JAVA_VERSION="(1\.)?([0-9]+).*/\2/p' "$home/release")
+    if ((major >= $1 && major <= $2)); then
+      echo "$home"
+      return
+    fi
+  done
+  return 1
+}
+
+# need_jdk MIN MAX: as find_jdk, but installs MIN from conda-forge if it can, and otherwise says how to get one.
+need_jdk() {
+  find_jdk "$1" "$2" && return
+  if command -v micromamba >/dev/null; then
+    echo "Installing JDK $1 into $cache" >&2
+    micromamba create -q -y -p "$cache/jdk-$1" -c conda-forge "openjdk=$1" >&2 && find_jdk "$1" "$2" && return
+  fi
+  echo "This needs JDK $1. Install it (https://adoptium.net, or your system's openjdk-$1-jdk) and set JAVA_HOME." >&2
+  return 1
+}
+
+# is_current FILE: true if FILE exists and no source of the product is newer.
+is_current() {
+  local root
+  root=$(dirname "${BASH_SOURCE[0]}")/..
+  [[ -e $1 && -z $(find "$root"/pom.xml "$root"/src/main "$root"/src/controller -newer "$1" -print -quit) ]]
+}
