@@ -1,0 +1,64 @@
+package dev.bobbin.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Locale;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+
+/** Unpacks as YARN does: by the source's extension, and never outside the target. */
+final class Archives {
+    private Archives() {}
+
+    static void unpack(Path archive, String sourceName, Path target) throws IOException, InterruptedException {
+        Files.createDirectories(target);
+        String name = sourceName.toLowerCase(Locale.ROOT);
+        if (name.endsWith(".zip") || name.endsWith(".jar")) {
+            unzip(archive, target);
+        } else {
+            untar(archive, target);
+        }
+    }
+
+    /** YARN makes every localised file executable, so jobs count on it. */
+    static void makeExecutable(Path file) throws IOException {
+        if (!file.toFile().setExecutable(true)) {
+            throw new IOException("cannot make " + file.getFileName() + " executable");
+        }
+    }
+
+    private static void unzip(Path archive, Path target) throws IOException {
+        try (ZipFile zip = new ZipFile(archive.toFile())) {
+            for (ZipEntry entry : Collections.list(zip.entries())) {
+                Path file = target.resolve(entry.getName()).normalize();
+                if (!file.startsWith(target)) {
+                    throw new IOException("entry '" + entry.getName() + "' points outside the archive");
+                }
+                Files.createDirectories(entry.isDirectory() ? file : file.getParent());
+                if (!entry.isDirectory()) {
+                    try (InputStream in = zip.getInputStream(entry)) {
+                        Files.copy(in, file);
+                    }
+                    makeExecutable(file);
+                }
+            }
+        }
+    }
+
+    /** The JDK has no tar reader. tar itself refuses ".." and writes through no link that the archive made. */
+    private static void untar(Path archive, Path target) throws IOException, InterruptedException {
+        Path complaints = archive.resolveSibling("tar.err");
+        Process tar = new ProcessBuilder("tar", "--no-same-owner", "-xf", archive.toString())
+                .directory(target.toFile())
+                .redirectError(complaints.toFile())
+                .start();
+        if (tar.waitFor() != 0) {
+            throw new IOException(new String(FileEnds.last(complaints, 1024), UTF_8).trim());
+        }
+    }
+}

@@ -1,0 +1,39 @@
+package dev.bobbin.controller;
+
+/** Work whose failure is logged, and must not end the user's process. */
+final class Background {
+    private Background() {}
+
+    interface Task {
+        void run() throws Exception;
+    }
+
+    static Thread start(String activity, Task task) {
+        Thread thread = new Thread(() -> attempt(activity, task), activity);
+        thread.setDaemon(true);
+        thread.start();
+        return thread;
+    }
+
+    static boolean attempt(String activity, Task task) {
+        try {
+            task.run();
+            return true;
+        } catch (Exception e) {
+            System.err.println("Failed " + activity + ": " + e);
+            return false;
+        }
+    }
+
+    /** Tries once a second until the task succeeds or the time is up. */
+    static boolean persist(String activity, long minutes, Task task) throws InterruptedException {
+        long deadline = System.nanoTime() + minutes * 60_000_000_000L;
+        while (!attempt(activity, task)) {
+            if (System.nanoTime() - deadline >= 0) {
+                return false;
+            }
+            Thread.sleep(1000);
+        }
+        return true;
+    }
+}

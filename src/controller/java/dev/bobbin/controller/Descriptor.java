@@ -1,0 +1,176 @@
+package dev.bobbin.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.Sha256;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import javax.xml.stream.XMLInputFactory;
+import javax.xml.stream.XMLStreamConstants;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamReader;
+
+/** What to run and where to report. The format is docs/descriptor.xsd. */
+final class Descriptor {
+    private final Element root;
+
+    private Descriptor(Element root) {
+        this.root = root;
+    }
+
+    /** Other jobs can write where descriptors are staged, so the hash comes with the YARN submission. */
+    static Descriptor read(Path file, String expectedHash) throws IOException {
+        byte[] xml = Files.readAllBytes(file);
+        if (!Sha256.of(xml).equals(expectedHash)) {
+            throw new IOException("The descriptor was changed after the gateway staged it");
+        }
+        try {
+            XMLStreamReader reader = XMLInputFactory.newFactory().createXMLStreamReader(new ByteArrayInputStream(xml));
+            reader.nextTag();
+            return new Descriptor(new Element(reader));
+        } catch (XMLStreamException e) {
+            throw new IOException("The descriptor is not well-formed", e);
+        }
+    }
+
+    String jobId() {
+        return root.attribute("job");
+    }
+
+    String attempt() {
+        return root.attribute("attempt");
+    }
+
+    boolean isOnYarn() {
+        return !root.attribute("master").equals("none");
+    }
+
+    boolean childRegisters() {
+        return root.attribute("master").equals("child");
+    }
+
+    URI launchFile(String name) {
+        return URI.create(root.attribute("launchFolder") + name);
+    }
+
+    URI outputFile(String applicationId, String name) {
+        return URI.create(root.attribute("outputRoot") + applicationId + "/" + name);
+    }
+
+    long heartbeatMillis() {
+        return Long.parseLong(root.attribute("heartbeatMillis"));
+    }
+
+    Optional<URI> hintUrl() {
+        return root.optional("hintUrl").map(URI::create);
+    }
+
+    List<String> command(AttemptKey key, Map<String, String> references) {
+        List<String> command = new ArrayList<>();
+        for (Element argument : root.children("argument")) {
+            command.add(value(argument, key, references));
+        }
+        return command;
+    }
+
+    Map<String, String> environment(AttemptKey key, Map<String, String> references) {
+        Map<String, String> environment = new LinkedHashMap<>();
+        for (Element variable : root.children("variable")) {
+            environment.put(variable.attribute("name"), value(variable, key, references));
+        }
+        return environment;
+    }
+
+    List<Resource> resources() {
+        List<Resource> resources = new ArrayList<>();
+        for (Element resource : root.children("resource")) {
+            resources.add(new Resource(resource));
+        }
+        return resources;
+    }
+
+    private static String value(Element parent, AttemptKey key, Map<String, String> references) {
+        StringBuilder value = new StringBuilder();
+        for (Element part : parent.children) {
+            String content = part.attribute("value");
+            switch (part.name) {
+                case "text":
+                    value.append(decode(content));
+                    break;
+                case "secret":
+                    value.append(key.unseal(content));
+                    break;
+                default:
+                    value.append(Objects.requireNonNull(references.get(content), content));
+            }
+        }
+        return value.toString();
+    }
+
+    private static String decode(String base64) {
+        return new String(Base64.getDecoder().decode(base64), UTF_8);
+    }
+
+    /** A file or archive that the user's process finds under {@link #name}. */
+    static final class Resource {
+        final String name;
+        final boolean archive;
+        final URI uri;
+        /** Known for an uploaded resource. */
+        final Optional<Storage.FileInfo> info;
+        /** Where YARN put it; empty if the controller is to fetch it. */
+        final Optional<String> localName;
+
+        private Resource(Element element) {
+            name = decode(element.attribute("name"));
+            archive = element.attribute("type").equals("archive");
+            uri = URI.create(element.attribute("uri"));
+            info = element.optional("size")
+                    .map(size ->
+                            new Storage.FileInfo(Long.parseLong(size), Long.parseLong(element.attribute("timestamp"))));
+            localName = element.optional("localName");
+        }
+    }
+
+    private static final class Element {
+        private final String name;
+        private final Map<String, String> attributes = new HashMap<>();
+        private final List<Element> children = new ArrayList<>();
+
+        Element(XMLStreamReader reader) throws XMLStreamException {
+            name = reader.getLocalName();
+            for (int i = 0; i < reader.getAttributeCount(); i++) {
+                attributes.put(reader.getAttributeLocalName(i), reader.getAttributeValue(i));
+            }
+            while (reader.nextTag() == XMLStreamConstants.START_ELEMENT) {
+                children.add(new Element(reader));
+            }
+        }
+
+        String attribute(String key) {
+            return Objects.requireNonNull(attributes.get(key), key);
+        }
+
+        Optional<String> optional(String key) {
+            return Optional.ofNullable(attributes.get(key));
+        }
+
+        List<Element> children(String childName) {
+            List<Element> named = new ArrayList<>(children);
+            named.removeIf(child -> !child.name.equals(childName));
+            return named;
+        }
+    }
+}

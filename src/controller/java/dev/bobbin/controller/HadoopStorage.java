@@ -1,0 +1,78 @@
+package dev.bobbin.controller;
+
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Any address that the cluster has a driver and credentials for. */
+final class HadoopStorage implements Storage {
+    private final Configuration configuration;
+
+    HadoopStorage(Configuration configuration) {
+        this.configuration = configuration;
+        // The last log chunks are written during shutdown.
+        configuration.setBoolean("fs.automatic.close", false);
+        // ABFS: no spill folder, buffers that fit the small heap, and one request less per overwrite.
+        configuration.set("fs.azure.data.blocks.buffer", "array");
+        configuration.setInt("fs.azure.write.request.size", 4 << 20);
+        configuration.setInt("fs.azure.read.request.size", 1 << 20);
+        configuration.setInt("fs.azure.readaheadqueue.depth", 0);
+        configuration.setInt("fs.azure.read.readahead.blocksize", 16 << 10);
+        configuration.setBoolean("fs.azure.enable.conditional.create.overwrite", false);
+    }
+
+    @Override
+    public boolean createEmptyIfAbsent(URI file) throws IOException {
+        FileSystem fileSystem = fileSystem(file);
+        Path path = new Path(file);
+        if (file.getScheme().startsWith("wasb")) {
+            // WASB's create looks and then writes. Its rename is conditional.
+            Path draft = path.suffix("." + UUID.randomUUID());
+            fileSystem.create(draft).close();
+            return fileSystem.rename(draft, path);
+        }
+        try {
+            fileSystem.create(path, false).close();
+            return true;
+        } catch (FileAlreadyExistsException taken) {
+            return false;
+        }
+    }
+
+    @Override
+    public void overwrite(URI file, byte[] content) throws IOException {
+        try (OutputStream out = fileSystem(file).create(new Path(file), true)) {
+            out.write(content);
+        }
+    }
+
+    @Override
+    public Optional<FileInfo> info(URI file) throws IOException {
+        try {
+            FileStatus status = fileSystem(file).getFileStatus(new Path(file));
+            return status.isFile()
+                    ? Optional.of(new FileInfo(status.getLen(), status.getModificationTime()))
+                    : Optional.empty();
+        } catch (FileNotFoundException absent) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public InputStream open(URI file) throws IOException {
+        return fileSystem(file).open(new Path(file));
+    }
+
+    private FileSystem fileSystem(URI file) throws IOException {
+        return FileSystem.get(file, configuration);
+    }
+}

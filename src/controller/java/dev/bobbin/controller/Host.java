@@ -1,0 +1,29 @@
+package dev.bobbin.controller;
+
+import dev.bobbin.protocol.AttemptKey;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+
+/** What started the controller, and what it expects in return. */
+interface Host {
+    AttemptKey key() throws IOException;
+
+    Storage storage();
+
+    /** Called once the user's process runs. Returns at once. */
+    void started(DoubleSupplier progress);
+
+    /** The final status that the user's own master gave, if the job has such a master. */
+    Optional<String> masterStatus() throws InterruptedException;
+
+    /** Called after the result is stored. */
+    void finished(Verdict verdict) throws InterruptedException;
+
+    /** What the cluster's own pages should say of the application. */
+    enum Verdict {
+        SUCCEEDED,
+        FAILED,
+        KILLED
+    }
+}

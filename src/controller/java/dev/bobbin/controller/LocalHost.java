@@ -1,0 +1,38 @@
+package dev.bobbin.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.protocol.AttemptKey;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.Optional;
+import java.util.function.DoubleSupplier;
+
+/** The embedded default: the key comes on standard input, and there is no one to register with. */
+final class LocalHost implements Host {
+    @Override
+    public AttemptKey key() throws IOException {
+        String line = new BufferedReader(new InputStreamReader(System.in, UTF_8)).readLine();
+        if (line == null) {
+            throw new IOException("The gateway stopped before it handed over the attempt's key");
+        }
+        return new AttemptKey(line);
+    }
+
+    @Override
+    public Storage storage() {
+        return new LocalStorage();
+    }
+
+    @Override
+    public void started(DoubleSupplier progress) {}
+
+    @Override
+    public Optional<String> masterStatus() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void finished(Verdict verdict) {}
+}

@@ -1,0 +1,85 @@
+package dev.bobbin.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.protocol.Names;
+import dev.bobbin.protocol.Report;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Path;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/**
+ * One output stream of the user's process: from a named pipe to a spool file, and from there to storage. The spool is
+ * why slow storage never blocks the process. The pipe is why {@code >/dev/stderr} cannot truncate the spool, and why
+ * a helper such as tee is heard out after the process has ended.
+ */
+final class Output {
+    final Path pipe;
+
+    private final String stream;
+    private final Path spool;
+    private final CountDownLatch drained = new CountDownLatch(1);
+    private volatile boolean lossless = true;
+    private volatile long stored;
+
+    Output(String stream, Path pipe, Path spool) {
+        this.stream = stream;
+        this.pipe = pipe;
+        this.spool = spool;
+    }
+
+    void startSpooling() throws IOException {
+        OutputStream out = new FileOutputStream(spool.toFile());
+        Background.start("spooling " + stream, () -> {
+            try (InputStream in = new FileInputStream(pipe.toFile())) {
+                byte[] buffer = new byte[64 << 10];
+                for (int count; (count = in.read(buffer)) >= 0; ) {
+                    int length = count;
+                    // On a full disk the rest is dropped, and the job goes on.
+                    lossless = lossless && Background.attempt("spooling " + stream, () -> out.write(buffer, 0, length));
+                }
+            } finally {
+                drained.countDown();
+                out.close();
+            }
+        });
+    }
+
+    /** True once no process holds the pipe and all that it carried is in the spool. */
+    boolean awaitDrained(long millis) throws InterruptedException {
+        return drained.await(millis, TimeUnit.MILLISECONDS);
+    }
+
+    boolean isLossless() {
+        return lossless;
+    }
+
+    long stored() {
+        return stored;
+    }
+
+    long backlog() {
+        return spool.toFile().length() - stored;
+    }
+
+    /** Stores the next chunk, if there is one. */
+    synchronized void ship(Storage storage, Function<String, URI> outputFile) throws IOException {
+        int length = (int) Math.min(backlog(), Names.LOG_SEGMENT_BYTES - stored % Names.LOG_SEGMENT_BYTES);
+        if (length > 0) {
+            long offset = stored;
+            storage.overwrite(outputFile.apply(Names.logChunk(stream, offset)), FileEnds.range(spool, offset, length));
+            stored = offset + length;
+        }
+    }
+
+    String tail() throws IOException {
+        return new String(FileEnds.last(spool, Report.STDERR_TAIL_BYTES), UTF_8);
+    }
+}

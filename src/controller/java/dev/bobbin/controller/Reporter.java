@@ -1,0 +1,137 @@
+package dev.bobbin.controller;
+
+import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.Names;
+import dev.bobbin.protocol.Report;
+import dev.bobbin.protocol.Report.Field;
+import java.io.IOException;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Writes an attempt's log chunks, heartbeats and result, in that order: a report names only bytes that are stored. */
+final class Reporter {
+    private static final long OUTAGE_MINUTES = 60;
+    private static final int HINT_TIMEOUT_MILLIS = 2000;
+
+    private final Descriptor descriptor;
+    private final String applicationId;
+    private final AttemptKey key;
+    private final Storage storage;
+    private final Output stdout;
+    private final Output stderr;
+    private final StatusFile status;
+    private final long startedAt = System.currentTimeMillis();
+    private final CountDownLatch finishing = new CountDownLatch(1);
+    private List<?> lastNews = Collections.emptyList();
+    private long lastBeatNanos;
+    private long beats;
+
+    Reporter(Descriptor descriptor, String applicationId, AttemptKey key, Storage storage, UserProcess process) {
+        this.descriptor = descriptor;
+        this.applicationId = applicationId;
+        this.key = key;
+        this.storage = storage;
+        stdout = process.stdout;
+        stderr = process.stderr;
+        status = process.status;
+    }
+
+    void start() {
+        Background.start("reporting", () -> {
+            if (Background.attempt("the first heartbeat", this::shipAndBeat)) {
+                hint();
+            }
+            boolean healthy = true;
+            while (!finishing.await(healthy ? pauseMillis() : 1000, TimeUnit.MILLISECONDS)) {
+                healthy = Background.attempt("a heartbeat", this::shipAndBeat);
+            }
+        });
+    }
+
+    /** Stores what output is left and then the result, waiting out a storage outage. False if that never ended. */
+    boolean finish(Report result) throws InterruptedException {
+        finishing.countDown();
+        Background.attempt("reading the status file", status::refresh);
+        boolean stored = Background.persist("storing the result", OUTAGE_MINUTES, () -> {
+            while (backlog() > 0) {
+                ship();
+                if (backlog() > 0) {
+                    beatIfDue();
+                }
+            }
+            describe(result).with(Field.ERROR, result.text(Field.ERROR).orElse(status.error()));
+            storage.overwrite(outputFile(Names.RESULT), result.signed(key, Names.RESULT));
+        });
+        hint();
+        return stored;
+    }
+
+    /** For the moment between YARN's SIGTERM and SIGKILL. stderr goes first, as it explains most. */
+    void ship() throws IOException {
+        stderr.ship(storage, this::outputFile);
+        stdout.ship(storage, this::outputFile);
+    }
+
+    /** Brisk at first and for bulk output; slower as a job ages, or a trickle would make a million chunks. */
+    private long pauseMillis() {
+        long age = System.currentTimeMillis() - startedAt;
+        return backlog() >= Names.LOG_SEGMENT_BYTES
+                ? 0
+                : Math.min(Math.max(200, age / 100), descriptor.heartbeatMillis());
+    }
+
+    private long backlog() {
+        return stdout.backlog() + stderr.backlog();
+    }
+
+    private void shipAndBeat() throws IOException {
+        ship();
+        Background.attempt("reading the status file", status::refresh);
+        beatIfDue();
+    }
+
+    private synchronized void beatIfDue() throws IOException {
+        List<?> news = Arrays.asList(stdout.stored(), stderr.stored(), status.progress(), status.status());
+        long quietMillis = (System.nanoTime() - lastBeatNanos) / 1_000_000;
+        if (!news.equals(lastNews) || quietMillis >= descriptor.heartbeatMillis()) {
+            long now = System.nanoTime();
+            Report heartbeat = describe(new Report()).with(Field.BEAT, ++beats);
+            storage.overwrite(outputFile(Names.HEARTBEAT), heartbeat.signed(key, Names.HEARTBEAT));
+            lastNews = news;
+            lastBeatNanos = now;
+        }
+    }
+
+    private Report describe(Report report) {
+        return report.with(Field.STARTED_AT, startedAt)
+                .with(Field.PROGRESS, status.progress())
+                .with(Field.STATUS, status.status())
+                .with(Field.STDOUT_BYTES, stdout.stored())
+                .with(Field.STDERR_BYTES, stderr.stored());
+    }
+
+    /** Tells the gateway to look. Without it the gateway finds out at its next poll. */
+    private void hint() {
+        descriptor
+                .hintUrl()
+                .ifPresent(url -> Background.attempt("calling the gateway", () -> {
+                    HttpURLConnection call = (HttpURLConnection) url.toURL().openConnection();
+                    call.setConnectTimeout(HINT_TIMEOUT_MILLIS);
+                    call.setReadTimeout(HINT_TIMEOUT_MILLIS);
+                    call.setInstanceFollowRedirects(false);
+                    call.setRequestProperty("Bobbin-Proof", key.proof(Names.HINT));
+                    call.setDoOutput(true);
+                    call.getOutputStream().close();
+                    call.getInputStream().close();
+                }));
+    }
+
+    private URI outputFile(String name) {
+        return descriptor.outputFile(applicationId, name);
+    }
+}

@@ -1,0 +1,119 @@
+package dev.bobbin.controller;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.Report;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.Optional;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.DoubleSupplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.client.api.AMRMClient;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+
+/** A YARN container. All talk with the ResourceManager is on one background thread, so it never delays the job. */
+final class YarnHost implements Host {
+    private static final int ALLOCATE_SECONDS = 5;
+    private static final int PATIENCE_SECONDS = 20;
+
+    private final Configuration configuration = new YarnConfiguration();
+    private final String applicationId;
+    private final boolean childRegisters;
+    private final BlockingQueue<Verdict> verdicts = new ArrayBlockingQueue<>(1);
+    private final CountDownLatch childEnded = new CountDownLatch(1);
+    private final CountDownLatch done = new CountDownLatch(1);
+    private volatile String masterStatus = Report.STATUS_UNKNOWN;
+
+    YarnHost(String applicationId, boolean childRegisters) {
+        this.applicationId = applicationId;
+        this.childRegisters = childRegisters;
+    }
+
+    @Override
+    public AttemptKey key() throws IOException {
+        UserGroupInformation.setConfiguration(configuration);
+        byte[] key =
+                UserGroupInformation.getCurrentUser().getCredentials().getSecretKey(new Text(AttemptKey.CREDENTIAL));
+        if (key == null) {
+            throw new IOException("The container's credentials lack " + AttemptKey.CREDENTIAL);
+        }
+        return new AttemptKey(new String(key, UTF_8));
+    }
+
+    @Override
+    public Storage storage() {
+        return new HadoopStorage(configuration);
+    }
+
+    @Override
+    public void started(DoubleSupplier progress) {
+        Background.start("talking to the ResourceManager", () -> {
+            try {
+                if (childRegisters) {
+                    readMasterStatus();
+                } else {
+                    actAsMaster(progress);
+                }
+            } finally {
+                done.countDown();
+            }
+        });
+    }
+
+    @Override
+    public Optional<String> masterStatus() throws InterruptedException {
+        if (!childRegisters) {
+            return Optional.empty();
+        }
+        childEnded.countDown();
+        return Optional.of(done.await(PATIENCE_SECONDS, SECONDS) ? masterStatus : Report.STATUS_UNKNOWN);
+    }
+
+    @Override
+    public void finished(Verdict verdict) throws InterruptedException {
+        verdicts.add(verdict);
+        if (!childRegisters && !done.await(PATIENCE_SECONDS, SECONDS)) {
+            System.err.println("The ResourceManager did not answer, so YARN will show this application as failed");
+        }
+    }
+
+    private void actAsMaster(DoubleSupplier progress) throws IOException, YarnException, InterruptedException {
+        AMRMClient<AMRMClient.ContainerRequest> client = AMRMClient.createAMRMClient();
+        client.init(configuration);
+        client.start();
+        client.registerApplicationMaster(InetAddress.getLocalHost().getHostName(), -1, "");
+        Verdict verdict;
+        while ((verdict = verdicts.poll(ALLOCATE_SECONDS, SECONDS)) == null) {
+            try {
+                client.allocate((float) progress.getAsDouble());
+            } catch (IOException e) {
+                System.err.println("The ResourceManager is out of reach: " + e);
+            }
+        }
+        client.unregisterApplicationMaster(FinalApplicationStatus.valueOf(verdict.name()), "", "");
+    }
+
+    private void readMasterStatus() throws IOException, YarnException, InterruptedException {
+        configuration.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
+        YarnClient client = YarnClient.createYarnClient();
+        client.init(configuration);
+        client.start();
+        ApplicationId id = ApplicationId.fromString(applicationId);
+        // Loads the RPC classes while the master runs, so that the call that counts is quick.
+        client.getApplicationReport(id);
+        childEnded.await();
+        masterStatus =
+                client.getApplicationReport(id).getFinalApplicationStatus().name();
+    }
+}

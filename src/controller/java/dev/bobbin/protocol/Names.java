@@ -1,0 +1,48 @@
+package dev.bobbin.protocol;
+
+import java.util.Locale;
+
+/** The names on which gateway and controller agree. */
+public final class Names {
+    // In the container's folder.
+    public static final String SCRIPT = "controller.sh";
+    public static final String JAR = "bobbin-controller.jar";
+    public static final String DESCRIPTOR = "descriptor.xml";
+
+    // In the container's environment.
+    public static final String APPLICATION_ID = "BOBBIN_APPLICATION_ID";
+    public static final String DESCRIPTOR_HASH = "BOBBIN_DESCRIPTOR_SHA256";
+
+    // In the launch's staging folder.
+    public static final String CLAIM = "claim";
+    public static final String KILL = "kill";
+    public static final String APPLICATION_ID_FILE = "part.00000";
+
+    // In the application's output folder, where the user's code may write anything but "bobbin/".
+    public static final String HEARTBEAT = "bobbin/heartbeat";
+    public static final String RESULT = "bobbin/result";
+
+    /** The purpose of the proof in the controller's call to the gateway. */
+    public static final String HINT = "hint";
+
+    /** No log chunk crosses a multiple of this, so one short listing finds the chunk for any offset. */
+    public static final int LOG_SEGMENT_BYTES = 4 << 20;
+
+    private Names() {}
+
+    public static String logPrefix(String stream) {
+        return "bobbin/" + stream + ".";
+    }
+
+    public static String logSegmentPrefix(String stream, long offset) {
+        return String.format(Locale.ROOT, "%s%07d.", logPrefix(stream), offset / LOG_SEGMENT_BYTES);
+    }
+
+    public static String logChunk(String stream, long offset) {
+        return String.format(Locale.ROOT, "%s%014d", logSegmentPrefix(stream, offset), offset);
+    }
+
+    public static long offsetOfLogChunk(String name) {
+        return Long.parseLong(name.substring(name.lastIndexOf('.') + 1));
+    }
+}

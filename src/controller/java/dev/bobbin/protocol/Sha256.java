@@ -1,0 +1,33 @@
+package dev.bobbin.protocol;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigInteger;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+
+/** SHA-256 as 64 lower-case hex digits, the form in which Bobbin names things. */
+public final class Sha256 {
+    private Sha256() {}
+
+    public static String of(byte[] bytes) {
+        return hex(newDigest().digest(bytes));
+    }
+
+    public static String of(String text) {
+        return of(text.getBytes(UTF_8));
+    }
+
+    public static String hex(byte[] digest) {
+        // The leading bit keeps leading zeros.
+        return new BigInteger(1, digest).setBit(256).toString(16).substring(1);
+    }
+
+    public static MessageDigest newDigest() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.bobbin.cluster;
+
+import dev.bobbin.protocol.Names;
+import java.util.Map;
+
+/** Where a node keeps Java and Hadoop. On YARN the values may use the NodeManager's variables, as {@code $NAME}. */
+public record NodeLayout(String java, String classpath, String confDir) {
+
+    /** What controller.sh and the controller expect in their environment. */
+    Map<String, String> environment(Launch launch) {
+        return Map.of(
+                "BOBBIN_CONTROLLER_JAVA",
+                java,
+                "BOBBIN_CONTROLLER_HADOOP_CLASSPATH",
+                confDir.isEmpty() ? classpath : confDir + ":" + classpath,
+                Names.APPLICATION_ID,
+                launch.application().id(),
+                Names.DESCRIPTOR_HASH,
+                launch.descriptorHash());
+    }
+}

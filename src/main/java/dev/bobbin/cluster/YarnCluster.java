@@ -1,0 +1,144 @@
+package dev.bobbin.cluster;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.cluster.ResourceManager.Reply;
+import dev.bobbin.job.Ending;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Observation.Alive;
+import dev.bobbin.job.Observation.Ended;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Posted;
+import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.Names;
+import io.vertx.core.http.HttpMethod;
+import java.util.Base64;
+import java.util.regex.Pattern;
+
+/** YARN, through the ResourceManager's REST API. */
+public final class YarnCluster implements Cluster {
+    /** Added to a job's memory for the controller. */
+    public static final int CONTROLLER_MEMORY_MB = 256;
+
+    private static final Pattern APPLICATION_ID = Pattern.compile("application_\\d+_\\d+");
+    private static final Finding UNKNOWN = new Ended(Ending.of(Ending.Kind.UNKNOWN, ""));
+
+    private final ResourceManager resourceManager;
+    private final NodeLayout layout;
+
+    public YarnCluster(ResourceManager resourceManager, NodeLayout layout) {
+        this.resourceManager = resourceManager;
+        this.layout = layout;
+    }
+
+    @Override
+    public boolean isYarn() {
+        return true;
+    }
+
+    @Override
+    public String reserve(String user) {
+        Reply reply = resourceManager.call(HttpMethod.POST, "/apps/new-application", user, null);
+        String id = reply.json().path("application-id").asText();
+        if (!APPLICATION_ID.matcher(id).matches()) {
+            throw reply.unexpected();
+        }
+        return id;
+    }
+
+    @Override
+    public Finding launch(Launch launch) {
+        Reply reply = resourceManager.call(
+                HttpMethod.POST, "/apps", launch.application().user(), submission(launch));
+        if (reply.status() == 202 || reply.error().contains("is already present")) {
+            return new Posted();
+        }
+        if (reply.status() == 400) {
+            String size = " (the container is " + launch.container().vcores() + " vcores, and the job's "
+                    + launch.container().memoryMb() + " MB plus " + CONTROLLER_MEMORY_MB + " MB for the controller)";
+            String why = reply.error() + (reply.error().contains("than configured max") ? size : "");
+            return new Ended(Ending.of(Ending.Kind.REJECTED, why));
+        }
+        throw reply.unexpected();
+    }
+
+    @Override
+    public Finding observe(Application application) {
+        Reply reply = resourceManager.call(HttpMethod.GET, "/apps/" + application.id(), application.user(), null);
+        if (reply.isUnknownApplication()) {
+            return UNKNOWN;
+        }
+        JsonNode report = reply.json().path("app");
+        if (!report.has("state")) {
+            throw reply.unexpected();
+        }
+        return ApplicationReports.read(report);
+    }
+
+    @Override
+    public Finding kill(Application application) {
+        ObjectNode body = object().put("state", "KILLED").put("diagnostics", "Stopped through Bobbin");
+        Reply reply =
+                resourceManager.call(HttpMethod.PUT, "/apps/" + application.id() + "/state", application.user(), body);
+        if (reply.isUnknownApplication()) {
+            return UNKNOWN;
+        }
+        return switch (reply.status()) {
+            case 200 -> observe(application);
+            case 202 -> new Alive(null);
+            default -> throw reply.unexpected();
+        };
+    }
+
+    private ObjectNode submission(Launch launch) {
+        JobSpec.Container container = launch.container();
+        ObjectNode submission = object().put("application-id", launch.application().id())
+                .put("application-name", launch.displayName())
+                .put("application-type", "BOBBIN")
+                .put("queue", container.queue())
+                .put("priority", container.priority())
+                .put("max-app-attempts", 1);
+        submission
+                .putObject("resource")
+                .put("memory", container.memoryMb() + CONTROLLER_MEMORY_MB)
+                .put("vCores", container.vcores());
+        submission
+                .putObject("application-tags")
+                .putArray("tag")
+                .add(launch.application().launchName());
+
+        ObjectNode master = submission.putObject("am-container-spec");
+        master.putObject("commands").put("command", "exec /bin/bash " + Names.SCRIPT + " <LOG_DIR>");
+        ArrayNode files = entries(master, "local-resources");
+        for (Launch.File file : launch.files()) {
+            files.addObject()
+                    .put("key", file.name())
+                    .putObject("value")
+                    .put("resource", file.uri())
+                    .put("type", file.archive() ? "ARCHIVE" : "FILE")
+                    .put("visibility", file.shared() ? "PRIVATE" : "APPLICATION")
+                    .put("size", file.size())
+                    .put("timestamp", file.timestamp());
+        }
+        ArrayNode environment = entries(master, "environment");
+        layout.environment(launch)
+                .forEach((name, value) -> environment.addObject().put("key", name).put("value", value));
+        entries(master.putObject("credentials"), "secrets")
+                .addObject()
+                .put("key", AttemptKey.CREDENTIAL)
+                .put("value", Base64.getEncoder().encodeToString(launch.key().text().getBytes(UTF_8)));
+        return submission;
+    }
+
+    private static ArrayNode entries(ObjectNode parent, String name) {
+        return parent.putObject(name).putArray("entry");
+    }
+
+    private static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+}

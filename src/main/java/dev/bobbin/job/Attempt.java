@@ -1,0 +1,118 @@
+package dev.bobbin.job;
+
+import java.time.Instant;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The facts known about one attempt, in the order in which they usually become known.
+ *
+ * @param readyAt when it could first start; the queue timeout counts from here
+ * @param notBefore when a full queue is tried again
+ * @param note why it waits
+ * @param closed nothing of it runs, and it holds no slot
+ */
+public record Attempt(
+        int number,
+        Instant readyAt,
+        Instant notBefore,
+        @Nullable String note,
+        @Nullable Integer slot,
+        @Nullable Placement placement,
+        boolean posted,
+        Claim claim,
+        @Nullable Activity activity,
+        @Nullable Stop stop,
+        @Nullable Result result,
+        @Nullable Ending ending,
+        @Nullable Instant endingSeenAt,
+        @Nullable Outcome outcome,
+        boolean closed) {
+
+    /** All that a post needs. It is stored first, so that a repeated post is the same application. */
+    public record Placement(
+            String applicationId,
+            StagedFile script,
+            StagedFile jar,
+            StagedFile descriptor,
+            String descriptorHash,
+            Instant at) {}
+
+    /** Who holds the claim file. */
+    public enum Claim {
+        UNKNOWN,
+        CONTROLLER,
+        /** Proof that the work never started and never will. */
+        GATEWAY
+    }
+
+    /** The intent to end the attempt: a cancel or a timeout. */
+    public record Stop(Outcome.Cause cause, Instant at) {}
+
+    static Attempt fresh(int number, Instant readyAt) {
+        return new Attempt(
+                number, readyAt, readyAt, null, null, null, false, Claim.UNKNOWN, null, null, null, null, null, null,
+                false);
+    }
+
+    public Activity.LogSizes logs() {
+        return activity == null ? Activity.LogSizes.EMPTY : activity.logs();
+    }
+
+    boolean hasEnding(Ending.Kind kind) {
+        return ending != null && ending.kind() == kind;
+    }
+
+    Attempt with(Consumer<Draft> change) {
+        Draft draft = new Draft(this);
+        change.accept(draft);
+        return new Attempt(
+                number,
+                readyAt,
+                draft.notBefore,
+                draft.note,
+                draft.slot,
+                draft.placement,
+                draft.posted,
+                draft.claim,
+                draft.activity,
+                draft.stop,
+                draft.result,
+                draft.ending,
+                draft.endingSeenAt,
+                draft.outcome,
+                draft.closed);
+    }
+
+    static final class Draft {
+        Instant notBefore;
+        @Nullable String note;
+        @Nullable Integer slot;
+        @Nullable Placement placement;
+        boolean posted;
+        Claim claim;
+        @Nullable Activity activity;
+        @Nullable Stop stop;
+        @Nullable Result result;
+        @Nullable Ending ending;
+        @Nullable Instant endingSeenAt;
+        @Nullable Outcome outcome;
+        boolean closed;
+
+        private Draft(Attempt from) {
+            notBefore = from.notBefore;
+            note = from.note;
+            slot = from.slot;
+            placement = from.placement;
+            posted = from.posted;
+            claim = from.claim;
+            activity = from.activity;
+            stop = from.stop;
+            result = from.result;
+            ending = from.ending;
+            endingSeenAt = from.endingSeenAt;
+            outcome = from.outcome;
+            closed = from.closed;
+        }
+    }
+}

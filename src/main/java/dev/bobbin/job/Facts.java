@@ -1,0 +1,143 @@
+package dev.bobbin.job;
+
+import dev.bobbin.job.Attempt.Claim;
+import dev.bobbin.job.Attempt.Draft;
+import dev.bobbin.job.Observation.Admitted;
+import dev.bobbin.job.Observation.Alive;
+import dev.bobbin.job.Observation.Blocked;
+import dev.bobbin.job.Observation.Ended;
+import dev.bobbin.job.Observation.Fenced;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Heard;
+import dev.bobbin.job.Observation.Placed;
+import dev.bobbin.job.Observation.Posted;
+import dev.bobbin.job.Observation.Released;
+import dev.bobbin.job.Observation.Salvaged;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a finding into the current attempt, and draws no conclusion. */
+final class Facts {
+    private Facts() {}
+
+    static Attempt learn(Job job, Finding finding, Instant now) {
+        Attempt attempt = job.attempt();
+        if (attempt.closed()) {
+            return attempt;
+        }
+        return attempt.with(draft -> {
+            switch (finding) {
+                case Blocked blocked -> note(draft, blocked.reason());
+                case Admitted admitted -> admit(draft, admitted.slot());
+                case Placed placed -> place(draft, placed);
+                case Posted posted -> arrived(draft, null);
+                case Alive alive -> arrived(draft, alive.waitReason());
+                case Heard heard -> hear(draft, heard, job.secrets(), now);
+                case Ended ended -> end(draft, ended.ending(), attempt.readyAt(), now);
+                case Fenced fenced -> draft.claim = draft.claim == Claim.UNKNOWN ? fenced.holder() : draft.claim;
+                case Salvaged salvaged -> salvage(draft, salvaged, job.secrets(), now);
+                case Released released -> draft.closed = true;
+            }
+        });
+    }
+
+    private static void note(Draft draft, @Nullable String note) {
+        draft.note = note;
+    }
+
+    private static void admit(Draft draft, @Nullable Integer slot) {
+        if (draft.slot == null) {
+            draft.slot = slot;
+        }
+    }
+
+    private static void place(Draft draft, Placed placed) {
+        admit(draft, placed.slot());
+        if (draft.stop == null && draft.outcome == null) {
+            draft.placement = placed.placement();
+        }
+    }
+
+    private static void arrived(Draft draft, @Nullable String waitReason) {
+        draft.posted = true;
+        // A full queue stays the reason until the job starts or the cluster gives another.
+        if (waitReason != null || draft.note == null || !draft.note.startsWith(Messages.QUEUE_FULL)) {
+            note(draft, draft.activity == null ? waitReason : null);
+        }
+        if (draft.ending != null && draft.ending.kind() == Ending.Kind.UNKNOWN) {
+            draft.ending = null;
+            draft.endingSeenAt = null;
+        }
+    }
+
+    private static void hear(Draft draft, Heard heard, Secrets secrets, Instant now) {
+        Activity news = heard.activity();
+        Activity old = draft.activity;
+        if (news == null || draft.result != null || draft.outcome != null) {
+            return;
+        }
+        Result result = heard.result();
+        Instant startedAt = old == null ? believable(news.startedAt(), draft, now) : old.startedAt();
+        String status = news.status() == null ? null : secrets.mask(news.status());
+        Activity unchanged = new Activity(old == null ? 0 : old.beat(), startedAt, news.progress(), status, news.logs());
+        // A beat that says nothing new is not worth a write, and an older one is a replay.
+        if (old == null || result != null || (news.beat() > old.beat() && !unchanged.equals(old))) {
+            draft.activity = new Activity(news.beat(), startedAt, news.progress(), status, news.logs());
+        }
+        draft.claim = Claim.CONTROLLER;
+        draft.posted = true;
+        if (old == null) {
+            note(draft, null);
+        }
+        if (result != null) {
+            draft.result = new Result(
+                    result.end(),
+                    result.exitCode(),
+                    result.masterStatus(),
+                    secrets.mask(result.error()),
+                    maskedTail(result.stderrTail(), news.logs(), secrets),
+                    result.logsComplete());
+        }
+    }
+
+    static String maskedTail(String tail, Activity.LogSizes logs, Secrets secrets) {
+        return logs.stderr() > tail.length() ? secrets.maskTail(tail) : secrets.mask(tail);
+    }
+
+    /** A node's clock may be off; the start lies between the placement and now. */
+    private static Instant believable(Instant claimed, Draft draft, Instant now) {
+        Instant placedAt = Objects.requireNonNull(draft.placement).at();
+        Instant notEarly = claimed.isBefore(placedAt) ? placedAt : claimed;
+        return notEarly.isAfter(now) ? now : notEarly;
+    }
+
+    private static void end(Draft draft, Ending ending, Instant readyAt, Instant now) {
+        if (ending.kind() == Ending.Kind.QUEUE_FULL && draft.claim == Claim.UNKNOWN && draft.stop == null) {
+            // Each refusal takes a place in YARN's short memory of applications, so the tries thin out.
+            long pause = Math.clamp(Duration.between(readyAt, now).toSeconds() / 4, 2, 60);
+            draft.notBefore = now.plusSeconds(pause);
+            draft.placement = null;
+            draft.posted = false;
+            note(draft, Messages.QUEUE_FULL + ending.diagnostics());
+        } else if (draft.ending == null
+                || (draft.ending.kind() == Ending.Kind.UNKNOWN && ending.kind() != Ending.Kind.UNKNOWN)) {
+            draft.ending = ending;
+            draft.endingSeenAt = now;
+        }
+    }
+
+    private static void salvage(Draft draft, Salvaged salvaged, Secrets secrets, Instant now) {
+        hear(draft, salvaged.heard(), secrets, now);
+        if (draft.result != null || draft.outcome != null) {
+            return;
+        }
+        Activity old = draft.activity;
+        if (old != null) {
+            draft.activity = new Activity(old.beat(), old.startedAt(), old.progress(), old.status(), salvaged.logs());
+        } else if (!salvaged.logs().equals(Activity.LogSizes.EMPTY)) {
+            draft.activity = new Activity(0, believable(Instant.EPOCH, draft, now), null, null, salvaged.logs());
+        }
+    }
+}

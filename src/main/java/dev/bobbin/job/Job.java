@@ -1,0 +1,113 @@
+package dev.bobbin.job;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A job's record. Only {@link JobRules} makes one from another.
+ *
+ * @param revision counts the changes
+ * @param attempts never empty; all but the last are closed
+ */
+public record Job(
+        Origin origin,
+        long revision,
+        List<Change> history,
+        List<Attempt> attempts,
+        boolean cancelRequested,
+        @Nullable Retry retry,
+        Secrets secrets) {
+
+    public record Change(State state, int attempt, Instant at) {}
+
+    /** An explicit retry: its ticket is fixed here before its own record is made. */
+    public record Retry(Ticket ticket, boolean made) {}
+
+    public static Job accepted(Origin origin, Secrets secrets, Instant now) {
+        return new Job(
+                origin,
+                1,
+                List.of(new Change(State.READY, 1, now)),
+                List.of(Attempt.fresh(1, now)),
+                false,
+                null,
+                secrets);
+    }
+
+    public JobId id() {
+        return origin.ticket().id();
+    }
+
+    public String user() {
+        return origin.user();
+    }
+
+    public JobSpec spec() {
+        return origin.spec();
+    }
+
+    public State state() {
+        return history.getLast().state();
+    }
+
+    public Attempt attempt() {
+        return attempts.getLast();
+    }
+
+    /** The current attempt's name in the claim, the kill signal, the slot and the YARN tag. */
+    public String launchName() {
+        return id() + "-" + attempt().number();
+    }
+
+    public Optional<JobId> retriedAs() {
+        return retry != null && retry.made() ? Optional.of(retry.ticket().id()) : Optional.empty();
+    }
+
+    /** Final, with nothing of it left on the cluster. */
+    public boolean isSettled() {
+        return state().isFinal() && attempt().closed();
+    }
+
+    public String message() {
+        return Messages.of(this);
+    }
+
+    Job withAttempt(Attempt current) {
+        List<Attempt> changed = new ArrayList<>(attempts);
+        changed.set(changed.size() - 1, current);
+        return new Job(origin, revision, history, List.copyOf(changed), cancelRequested, retry, secrets);
+    }
+
+    Job plus(Attempt next) {
+        return new Job(origin, revision, history, append(attempts, next), cancelRequested, retry, secrets);
+    }
+
+    Job plus(Change change) {
+        return new Job(origin, revision, append(history, change), attempts, cancelRequested, retry, secrets);
+    }
+
+    Job withCancelRequested() {
+        return new Job(origin, revision, history, attempts, true, retry, secrets);
+    }
+
+    Job with(Retry newRetry) {
+        return new Job(origin, revision, history, attempts, cancelRequested, newRetry, secrets);
+    }
+
+    Job with(Secrets remaining) {
+        return new Job(origin, revision, history, attempts, cancelRequested, retry, remaining);
+    }
+
+    Job revised() {
+        return new Job(origin, revision + 1, history, attempts, cancelRequested, retry, secrets);
+    }
+
+    private static <T> List<T> append(List<T> list, T item) {
+        List<T> longer = new ArrayList<>(list);
+        longer.add(item);
+        return List.copyOf(longer);
+    }
+}

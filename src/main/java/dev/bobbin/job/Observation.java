@@ -1,0 +1,53 @@
+package dev.bobbin.job;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** What was asked for or seen. Applying one twice, or late, does no harm. */
+public sealed interface Observation {
+    /** Only that time has passed. */
+    record Tick() implements Observation {}
+
+    record CancelRequested() implements Observation {}
+
+    /** A ticket for an explicit retry, in place of none or of one whose id was taken. */
+    record RetryFixed(Ticket ticket, @Nullable Ticket replaces) implements Observation {}
+
+    record RetryMade() implements Observation {}
+
+    /** A finding is dropped if its attempt or application is no longer the job's current one. */
+    record Found(int attempt, @Nullable String applicationId, Finding finding) implements Observation {
+        public static Found about(Attempt attempt, Finding finding) {
+            Attempt.Placement placement = attempt.placement();
+            return new Found(attempt.number(), placement == null ? null : placement.applicationId(), finding);
+        }
+    }
+
+    /** What came of a {@link Step}. */
+    sealed interface Finding {}
+
+    /** No slot is free, or the cluster is out of reach. */
+    record Blocked(String reason) implements Finding {}
+
+    /** A slot names this attempt, and its record does not know yet. */
+    record Admitted(int slot) implements Finding {}
+
+    record Placed(Attempt.Placement placement, @Nullable Integer slot) implements Finding {}
+
+    record Posted() implements Finding {}
+
+    /** The silence is the heartbeat's age by storage's clock, or null if there is no heartbeat. */
+    record Heard(@Nullable Activity activity, @Nullable Result result, @Nullable Duration silence) implements Finding {}
+
+    /** The cluster has the application, and may say why it is not running yet. */
+    record Alive(@Nullable String waitReason) implements Finding {}
+
+    record Ended(Ending ending) implements Finding {}
+
+    record Fenced(Attempt.Claim holder) implements Finding {}
+
+    /** The second read, with whatever output a dead controller left. */
+    record Salvaged(Heard heard, Activity.LogSizes logs, String stderrTail) implements Finding {}
+
+    record Released() implements Finding {}
+}

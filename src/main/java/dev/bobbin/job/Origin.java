@@ -1,0 +1,17 @@
+package dev.bobbin.job;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a job that is fixed when it is accepted.
+ *
+ * @param uploads the uploaded resources by hash, as they were when verified
+ */
+public record Origin(
+        Ticket ticket,
+        String user,
+        @Nullable String idempotencyKey,
+        @Nullable JobId retryOf,
+        JobSpec spec,
+        Map<String, StagedFile> uploads) {}

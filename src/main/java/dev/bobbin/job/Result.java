@@ -1,0 +1,34 @@
+package dev.bobbin.job;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A controller's last word.
+ *
+ * @param masterStatus how the user's own master unregistered; null if the job has none
+ */
+public record Result(
+        End end,
+        @Nullable Integer exitCode,
+        @Nullable FinalStatus masterStatus,
+        String error,
+        String stderrTail,
+        boolean logsComplete) {
+
+    public enum End {
+        EXITED,
+        STOPPED,
+        NOT_STARTED
+    }
+
+    public enum FinalStatus {
+        SUCCEEDED,
+        FAILED,
+        KILLED,
+        ENDED,
+        /** The master never unregistered. */
+        UNDEFINED,
+        /** The controller could not ask. */
+        UNKNOWN
+    }
+}

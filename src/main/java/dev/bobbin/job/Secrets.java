@@ -1,0 +1,46 @@
+package dev.bobbin.job;
+
+import java.util.Comparator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a record that no view shows.
+ *
+ * @param seed the source of each attempt's key; erased when no attempt is open
+ * @param values erased when the job can no longer be retried
+ */
+public record Secrets(@Nullable String seed, Map<String, String> values) {
+    public static final Secrets ERASED = new Secrets(null, Map.of());
+
+    public String mask(String text) {
+        String masked = text;
+        for (String value : values.values().stream()
+                .filter(value -> !value.isBlank())
+                .map(String::strip)
+                .sorted(Comparator.comparingInt(String::length).reversed())
+                .toList()) {
+            masked = masked.replace(value, "***");
+        }
+        return masked;
+    }
+
+    /** For the end of a longer text, whose cut may have fallen inside a secret. */
+    public String maskTail(String tail) {
+        int cut = 0;
+        String text = tail.replaceFirst("^\uFFFD+", "");
+        for (String value : values.values()) {
+            for (int length = Math.min(value.length() - 1, text.length()); length > cut; length--) {
+                if (text.regionMatches(0, value, value.length() - length, length)) {
+                    cut = length;
+                }
+            }
+        }
+        return (cut > 0 ? "***" : "") + mask(text.substring(cut));
+    }
+
+    @Override
+    public String toString() {
+        return "Secrets" + values.keySet();
+    }
+}

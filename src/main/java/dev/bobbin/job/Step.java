@@ -1,0 +1,25 @@
+package dev.bobbin.job;
+
+/** The effect that a job owes next. Each may be repeated, and by several gateways at once. */
+public enum Step {
+    /** Take a slot, reserve an application id, stage the descriptor. */
+    PREPARE,
+    POST,
+    /** Read the heartbeat and the result. */
+    LISTEN,
+    /** Ask the cluster. */
+    ASK,
+    /** Try to take the claim. */
+    FENCE,
+    /** Write the kill signal, then ask the cluster. */
+    SIGNAL,
+    /** Have the cluster kill the application. */
+    KILL,
+    /** Write the kill signal in case the controller lives, and read all that it left. */
+    SALVAGE,
+    /** Free the slot. */
+    RELEASE,
+    /** Leave the sweep's set. */
+    SETTLE,
+    WAIT
+}

@@ -1,0 +1,163 @@
+package dev.bobbin.job;
+
+import dev.bobbin.job.Attempt.Claim;
+import dev.bobbin.job.Attempt.Placement;
+import dev.bobbin.job.Attempt.Stop;
+import dev.bobbin.job.Observation.Admitted;
+import dev.bobbin.job.Observation.Alive;
+import dev.bobbin.job.Observation.Blocked;
+import dev.bobbin.job.Observation.Ended;
+import dev.bobbin.job.Observation.Fenced;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Heard;
+import dev.bobbin.job.Observation.Placed;
+import dev.bobbin.job.Observation.Posted;
+import dev.bobbin.job.Observation.Salvaged;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Names the effect that a record owes. What is owed follows from the record alone. The last finding only says how far
+ * this look has come, so that each look ends in a wait.
+ */
+final class Steps {
+    private final Job job;
+    private final Attempt attempt;
+    private final @Nullable Finding last;
+    private final Timing timing;
+    private final Instant now;
+
+    private Steps(Job job, @Nullable Finding last, Timing timing, Instant now) {
+        this.job = job;
+        this.attempt = job.attempt();
+        this.last = last instanceof Admitted ? null : last;
+        this.timing = timing;
+        this.now = now;
+    }
+
+    static Decision next(Job job, @Nullable Finding last, Timing timing, Instant now) {
+        return new Steps(job, last, timing, now).next();
+    }
+
+    /** Judged, and nothing of it runs on the cluster or is still to be expected there. */
+    static boolean isOver(Attempt attempt, Timing timing, Instant now) {
+        if (attempt.outcome() == null) {
+            return false;
+        }
+        Instant seenAt = attempt.endingSeenAt();
+        if (seenAt == null) {
+            return attempt.placement() == null;
+        }
+        boolean mayArriveLate = !attempt.posted() && attempt.hasEnding(Ending.Kind.UNKNOWN);
+        return !mayArriveLate || !now.isBefore(seenAt.plus(timing.lateArrival()));
+    }
+
+    private Decision next() {
+        if (attempt.closed()) {
+            return take(Step.SETTLE);
+        }
+        if (isOver(attempt, timing, now)) {
+            return take(Step.RELEASE);
+        }
+        if (last instanceof Blocked) {
+            return waitUntil(JobRules.deadline(job.spec(), attempt));
+        }
+        Placement placement = attempt.placement();
+        Outcome outcome = attempt.outcome();
+        if (placement == null) {
+            return now.isBefore(attempt.notBefore()) ? waitUntil(attempt.notBefore()) : take(Step.PREPARE);
+        }
+        if (outcome != null || attempt.result() != null) {
+            return awaitEnding(outcome);
+        }
+        if (last == null) {
+            return take(Step.LISTEN);
+        }
+        if (attempt.ending() != null) {
+            return explainEnding();
+        }
+        Stop stop = attempt.stop();
+        return stop == null ? watch() : stop(stop);
+    }
+
+    /** A controller unregisters just after its result. One that hangs instead, or a late arrival, is killed. */
+    private Decision awaitEnding(@Nullable Outcome outcome) {
+        if (heardFromCluster()) {
+            return waitUntil(attempt.ending() == null ? now.plus(Timing.BRIEFLY) : null);
+        }
+        Stop stop = attempt.stop();
+        boolean overdue = outcome == null
+                ? stop != null && hasPassed(stop.at(), Timing.STOP_GRACE)
+                : hasPassed(outcome.at(), timing.fatalSilence());
+        return take(overdue || attempt.claim() == Claim.GATEWAY ? Step.KILL : Step.ASK);
+    }
+
+    private Decision explainEnding() {
+        if (attempt.claim() == Claim.UNKNOWN) {
+            return take(Step.FENCE);
+        }
+        Instant seenAt = Objects.requireNonNull(attempt.endingSeenAt());
+        boolean mayOutlive = Verdicts.mayOutlive(attempt);
+        Duration grace = mayOutlive ? timing.fatalSilence() : Timing.RESULT_GRACE;
+        if (last instanceof Salvaged) {
+            return waitUntil(null);
+        }
+        // A controller that outlives its application is left alone while it beats, unless it is to be stopped.
+        if (mayOutlive && last instanceof Heard heard && !isSilent(heard)) {
+            return attempt.stop() == null ? waitUntil(JobRules.deadline(job.spec(), attempt)) : take(Step.SIGNAL);
+        }
+        if (heardFromCluster() && attempt.stop() != null && mayOutlive) {
+            return waitUntil(now.plus(Timing.BRIEFLY));
+        }
+        return hasPassed(seenAt, grace) && !heardFromCluster() ? take(Step.SALVAGE) : waitUntil(seenAt.plus(grace));
+    }
+
+    private Decision stop(Stop stop) {
+        if (attempt.claim() == Claim.UNKNOWN) {
+            return take(Step.FENCE);
+        }
+        if (heardFromCluster()) {
+            return waitUntil(now.plus(Timing.BRIEFLY));
+        }
+        boolean gently = attempt.claim() == Claim.CONTROLLER && !hasPassed(stop.at(), Timing.STOP_GRACE);
+        return take(gently ? Step.SIGNAL : Step.KILL);
+    }
+
+    private Decision watch() {
+        if (!attempt.posted() && (last instanceof Placed || last instanceof Heard)) {
+            return take(Step.POST);
+        }
+        if (last instanceof Heard heard && (attempt.activity() == null || isSilent(heard))) {
+            return take(Step.ASK);
+        }
+        if (last instanceof Fenced) {
+            return take(Step.LISTEN);
+        }
+        // A queue's refusal comes a moment after the post.
+        return waitUntil(last instanceof Posted ? now.plusSeconds(2) : JobRules.deadline(job.spec(), attempt));
+    }
+
+    private boolean isSilent(Heard heard) {
+        Duration silence = heard.silence();
+        return heard.activity() == null || silence == null || silence.compareTo(timing.suspectSilence()) >= 0;
+    }
+
+    private boolean heardFromCluster() {
+        return last instanceof Alive || last instanceof Ended;
+    }
+
+    private boolean hasPassed(Instant since, Duration span) {
+        return !now.isBefore(since.plus(span));
+    }
+
+    private Decision take(Step step) {
+        return new Decision(job, step, null);
+    }
+
+    /** A time that has come already waits briefly too, so that no state can spin. */
+    private Decision waitUntil(@Nullable Instant time) {
+        return new Decision(job, Step.WAIT, time == null || time.isAfter(now) ? time : now.plus(Timing.BRIEFLY));
+    }
+}

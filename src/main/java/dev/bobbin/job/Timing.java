@@ -1,0 +1,28 @@
+package dev.bobbin.job;
+
+import java.time.Duration;
+
+/**
+ * How long the rules wait for things.
+ *
+ * @param lateArrival how long a submission with an unknown fate may still reach the cluster
+ * @param secretRetention how long a failed job keeps its secret values, for an explicit retry
+ */
+public record Timing(Duration heartbeat, Duration lateArrival, Duration secretRetention) {
+    /** Between looks while the cluster is about to confirm something. */
+    static final Duration BRIEFLY = Duration.ofMillis(250);
+    /** For a controller to see the kill signal, give its process five seconds, and store the last output. */
+    static final Duration STOP_GRACE = Duration.ofSeconds(9);
+    /** For a dead container's last write to show. */
+    static final Duration RESULT_GRACE = Duration.ofSeconds(2);
+
+    /** A heartbeat this old is a reason to ask the cluster. */
+    Duration suspectSilence() {
+        return heartbeat.multipliedBy(2);
+    }
+
+    /** A heartbeat this old, for an application that the cluster is done with, means that the controller is gone. */
+    Duration fatalSilence() {
+        return heartbeat.multipliedBy(6);
+    }
+}

@@ -1,0 +1,149 @@
+package dev.bobbin.job;
+
+import dev.bobbin.job.Attempt.Claim;
+import dev.bobbin.job.Attempt.Stop;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Salvaged;
+import dev.bobbin.job.Outcome.Cause;
+import dev.bobbin.job.Result.FinalStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Says what became of an attempt as soon as the facts prove it, and no sooner. */
+final class Verdicts {
+    private final Job job;
+    private final Attempt attempt;
+    private final Instant now;
+
+    private Verdicts(Job job, Attempt attempt, Instant now) {
+        this.job = job;
+        this.attempt = attempt;
+        this.now = now;
+    }
+
+    static @Nullable Outcome judge(Job job, Attempt attempt, @Nullable Finding finding, Timing timing, Instant now) {
+        Verdicts verdicts = new Verdicts(job, attempt, now);
+        Stop stop = attempt.stop();
+        Result result = attempt.result();
+        Ending ending = attempt.ending();
+        if (attempt.placement() == null) {
+            return stop == null ? null : verdicts.stopped(stop, null, "");
+        }
+        if (result != null) {
+            return verdicts.fromResult(result);
+        }
+        if (ending != null && attempt.claim() == Claim.GATEWAY) {
+            return stop == null ? verdicts.neverStarted(ending) : verdicts.stopped(stop, null, "");
+        }
+        // The deadline frees the caller even when YARN is down: the claim proves that nothing will run.
+        if (stop != null && stop.cause() == Cause.QUEUE_TIMEOUT && attempt.claim() == Claim.GATEWAY) {
+            return verdicts.stopped(stop, null, "");
+        }
+        if (ending != null && finding instanceof Salvaged salvaged && isGone(attempt, salvaged, timing)) {
+            String tail = Facts.maskedTail(salvaged.stderrTail(), salvaged.logs(), job.secrets());
+            return stop == null ? verdicts.died(ending, tail) : verdicts.stopped(stop, null, tail);
+        }
+        return null;
+    }
+
+    /** True if the ending leaves open whether the controller's container still runs. */
+    static boolean mayOutlive(Attempt attempt) {
+        return attempt.hasEnding(Ending.Kind.FINISHED) || attempt.hasEnding(Ending.Kind.UNKNOWN);
+    }
+
+    private static boolean isGone(Attempt attempt, Salvaged salvaged, Timing timing) {
+        Duration silence = salvaged.heard().silence();
+        return !mayOutlive(attempt) || silence == null || silence.compareTo(timing.fatalSilence()) >= 0;
+    }
+
+    private @Nullable Outcome fromResult(Result result) {
+        Stop stop = attempt.stop();
+        Ending ending = attempt.ending();
+        return switch (result.end()) {
+            case NOT_STARTED -> outcome(Cause.NOT_STARTED, null, "The job could not start. " + result.error());
+            case EXITED -> exited(result);
+            case STOPPED -> {
+                if (ending == null) {
+                    yield null;
+                }
+                yield stop == null
+                        ? died(ending, result.stderrTail())
+                        : stopped(stop, result.exitCode(), result.stderrTail());
+            }
+        };
+    }
+
+    private @Nullable Outcome exited(Result result) {
+        int exitCode = Objects.requireNonNull(result.exitCode());
+        Ending ending = attempt.ending();
+        String evidence = Messages.evidence(result.error(), result.stderrTail());
+        if (exitCode != 0) {
+            return outcome(Cause.EXIT_CODE, exitCode, Messages.exit(exitCode) + evidence);
+        }
+        FinalStatus status = result.masterStatus();
+        if (status == null || status == FinalStatus.SUCCEEDED) {
+            return outcome(Cause.SUCCEEDED, 0, "Succeeded.");
+        }
+        if (status == FinalStatus.UNKNOWN) {
+            if (ending == null) {
+                return null;
+            }
+            status = ending.finalStatus();
+        }
+        return switch (status) {
+            case SUCCEEDED -> outcome(Cause.SUCCEEDED, 0, "Succeeded.");
+            case UNKNOWN ->
+                outcome(Cause.LOST, 0, "The master exited with 0, but YARN has forgotten its final status." + evidence);
+            case UNDEFINED ->
+                outcome(Cause.MASTER_FAILED, 0, "The master exited with 0 without unregistering from YARN." + evidence);
+            default -> outcome(Cause.MASTER_FAILED, 0, "The master's final status is " + status + "." + evidence);
+        };
+    }
+
+    private Outcome stopped(Stop stop, @Nullable Integer exitCode, String stderrTail) {
+        JobSpec.Patience patience = job.spec().patience();
+        String message =
+                switch (stop.cause()) {
+                    case QUEUE_TIMEOUT ->
+                        "Did not start within its queueTimeout of " + Messages.span(patience.queueTimeout()) + "."
+                                + (attempt.note() == null ? "" : " " + attempt.note());
+                    case RUN_TIMEOUT ->
+                        "Stopped at its runTimeout of " + Messages.span(patience.runTimeout()) + "."
+                                + Messages.evidence("", stderrTail);
+                    default -> attempt.claim() == Claim.CONTROLLER ? "Cancelled." : "Cancelled before it started.";
+                };
+        return outcome(stop.cause(), exitCode, message);
+    }
+
+    private Outcome neverStarted(Ending ending) {
+        String why = job.secrets().mask(ending.diagnostics());
+        return switch (ending.kind()) {
+            case UNKNOWN -> outcome(Cause.FORGOTTEN, null, "The cluster lost the application before it started.");
+            case REJECTED -> outcome(Cause.REJECTED, null, "The cluster refused the job: " + why);
+            case KILLED -> outcome(Cause.KILLED, null, "Killed on the cluster before it started: " + why);
+            default -> outcome(Cause.LAUNCH_FAILED, null, "The controller failed before the job started: " + why);
+        };
+    }
+
+    private Outcome died(Ending ending, String stderrTail) {
+        String why = job.secrets().mask(ending.diagnostics()) + Messages.evidence("", stderrTail);
+        return switch (ending.kind()) {
+            case OUT_OF_MEMORY ->
+                outcome(
+                        Cause.OUT_OF_MEMORY,
+                        null,
+                        "Killed for using more than its memory of "
+                                + job.spec().container().memoryMb() + " MB: " + why);
+            case KILLED -> outcome(Cause.KILLED, null, "Killed on the cluster, not through Bobbin: " + why);
+            case UNKNOWN ->
+                outcome(Cause.LOST, null, "The cluster forgot the application, and it left no result." + why);
+            default -> outcome(Cause.LOST, null, "The controller ended without a result: " + why);
+        };
+    }
+
+    private Outcome outcome(Cause cause, @Nullable Integer exitCode, String message) {
+        return new Outcome(cause, message, exitCode, now);
+    }
+}

@@ -1,0 +1,225 @@
+package dev.bobbin.storage;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.azure.core.http.HttpHeaderName;
+import com.azure.core.http.HttpHeaders;
+import com.azure.core.http.rest.PagedResponse;
+import com.azure.core.http.rest.Response;
+import com.azure.core.util.BinaryData;
+import com.azure.core.util.DateTimeRfc1123;
+import com.azure.core.util.FluxUtil;
+import com.azure.storage.blob.BlobContainerAsyncClient;
+import com.azure.storage.blob.models.BlobErrorCode;
+import com.azure.storage.blob.models.BlobItem;
+import com.azure.storage.blob.models.BlobRange;
+import com.azure.storage.blob.models.BlobRequestConditions;
+import com.azure.storage.blob.models.BlobStorageException;
+import com.azure.storage.blob.models.ListBlobsOptions;
+import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
+import com.azure.storage.blob.specialized.BlockBlobAsyncClient;
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import reactor.core.Exceptions;
+import reactor.core.publisher.Mono;
+
+/** An Azure Blob container. The asynchronous client is used because it takes a deadline without a thread pool. */
+public final class AzureStore implements BlobStore {
+    private static final int SMALL_BYTES = 256 << 10;
+    private static final int BLOCK_BYTES = 4 << 20;
+    // Bounds the heap that uploads hold, however many there are.
+    private static final Semaphore LARGE_UPLOADS = new Semaphore(6, true);
+
+    private final BlobContainerAsyncClient container;
+    private final String clusterRoot;
+    private final Duration deadline;
+    private volatile boolean prepared;
+
+    /** The cluster root is the container's address for Hadoop, such as {@code abfss://c@account.dfs...}. */
+    public AzureStore(BlobContainerAsyncClient container, String clusterRoot, Duration deadline) {
+        this.container = container;
+        this.clusterRoot = clusterRoot.replaceFirst("/*$", "/");
+        this.deadline = deadline;
+    }
+
+    @Override
+    public Optional<Blob> read(String name, long offset, int length) {
+        Mono<Blob> pastTheEnd =
+                blob(name).getPropertiesWithResponse(null).map(response -> blob(new byte[0], response.getHeaders()));
+        return await(blob(name)
+                .downloadStreamWithResponse(new BlobRange(offset, (long) length), null, null, false)
+                .flatMap(response -> FluxUtil.collectBytesInByteBufferStream(response.getValue())
+                        .map(content -> blob(content, response.getHeaders())))
+                .onErrorResume(hasStatus(416), e -> pastTheEnd)
+                .onErrorComplete(hasStatus(404)));
+    }
+
+    @Override
+    public Optional<Version> create(String name, byte[] content) {
+        return await(write(name, content, new BlobRequestConditions().setIfNoneMatch("*"))
+                .onErrorComplete(hasCode(BlobErrorCode.BLOB_ALREADY_EXISTS).or(hasStatus(412))));
+    }
+
+    @Override
+    public Optional<Version> replace(String name, byte[] content, String etag) {
+        return await(write(name, content, new BlobRequestConditions().setIfMatch(etag))
+                .onErrorComplete(hasStatus(412).or(hasStatus(404))));
+    }
+
+    @Override
+    public void put(String name, byte[] content) {
+        await(write(name, content, new BlobRequestConditions()));
+    }
+
+    @Override
+    public long upload(String name, InputStream content) {
+        try {
+            byte[] first = content.readNBytes(SMALL_BYTES);
+            if (first.length < SMALL_BYTES) {
+                return await(write(name, first, new BlobRequestConditions()))
+                        .orElseThrow()
+                        .timestamp();
+            }
+            LARGE_UPLOADS.acquire();
+            try {
+                return uploadBlocks(blob(name), first, content);
+            } finally {
+                LARGE_UPLOADS.release();
+            }
+        } catch (IOException | InterruptedException e) {
+            throw new StorageException("The upload broke off", e);
+        }
+    }
+
+    /** Blocks that are never committed are no blob, and the service drops them after a week. */
+    private long uploadBlocks(BlockBlobAsyncClient blob, byte[] first, InputStream rest) throws IOException {
+        List<String> ids = new ArrayList<>();
+        for (byte[] block = first; block.length > 0; block = rest.readNBytes(BLOCK_BYTES)) {
+            String id = Base64.getEncoder()
+                    .encodeToString(
+                            String.format(Locale.ROOT, "%06d", ids.size()).getBytes(US_ASCII));
+            await(inContainer(blob.stageBlock(id, BinaryData.fromBytes(block))));
+            ids.add(id);
+        }
+        return await(blob.commitBlockList(ids, true))
+                .orElseThrow()
+                .getLastModified()
+                .toInstant()
+                .toEpochMilli();
+    }
+
+    @Override
+    public void delete(String name) {
+        await(blob(name).delete().onErrorComplete(hasStatus(404)));
+    }
+
+    @Override
+    public void delete(String name, String etag) {
+        await(blob(name)
+                .deleteWithResponse(null, new BlobRequestConditions().setIfMatch(etag))
+                .onErrorComplete(hasStatus(404).or(hasStatus(412))));
+    }
+
+    @Override
+    public Page list(String prefix, @Nullable String marker, int limit) {
+        ListBlobsOptions options = new ListBlobsOptions().setPrefix(prefix).setMaxResultsPerPage(limit);
+        return await(container
+                        .listBlobs(options, marker)
+                        .byPage()
+                        .next()
+                        .map(AzureStore::page)
+                        .onErrorComplete(hasCode(BlobErrorCode.CONTAINER_NOT_FOUND)))
+                .orElse(new Page(List.of(), null));
+    }
+
+    @Override
+    public void prepare() {
+        if (!prepared) {
+            await(container.createIfNotExists());
+            prepared = true;
+        }
+    }
+
+    @Override
+    public String clusterUri(String name) {
+        return clusterRoot + name;
+    }
+
+    private Mono<Version> write(String name, byte[] content, BlobRequestConditions conditions) {
+        return inContainer(blob(name)
+                        .uploadWithResponse(new BlockBlobSimpleUploadOptions(BinaryData.fromBytes(content))
+                                .setRequestConditions(conditions)))
+                .map(Response::getHeaders)
+                .map(AzureStore::version);
+    }
+
+    /** Creates the container on first need, so that a start costs no request. */
+    private <T> Mono<T> inContainer(Mono<T> write) {
+        return write.onErrorResume(
+                hasCode(BlobErrorCode.CONTAINER_NOT_FOUND),
+                e -> container.createIfNotExists().then(write));
+    }
+
+    private BlockBlobAsyncClient blob(String name) {
+        return container.getBlobAsyncClient(name).getBlockBlobAsyncClient();
+    }
+
+    private <T> Optional<T> await(Mono<T> call) {
+        try {
+            return call.timeout(deadline).blockOptional();
+        } catch (BlobStorageException e) {
+            // The SDK's own message quotes the request, signature and all.
+            throw new StorageException("Blob storage answered " + e.getStatusCode() + " " + e.getErrorCode());
+        } catch (RuntimeException e) {
+            Throwable cause = Exceptions.unwrap(e);
+            throw new StorageException(
+                    cause instanceof TimeoutException
+                            ? "Blob storage did not answer within " + deadline.toMillis() + " ms"
+                            : "Blob storage is out of reach (" + cause.getClass().getSimpleName() + ")",
+                    cause);
+        }
+    }
+
+    private static Predicate<Throwable> hasStatus(int status) {
+        return failure -> failure instanceof BlobStorageException e && e.getStatusCode() == status;
+    }
+
+    private static Predicate<Throwable> hasCode(BlobErrorCode code) {
+        return failure -> failure instanceof BlobStorageException e && code.equals(e.getErrorCode());
+    }
+
+    private static Page page(PagedResponse<BlobItem> page) {
+        String marker = page.getContinuationToken();
+        return new Page(
+                page.getValue().stream()
+                        .map(item -> new Entry(item.getName(), item.getProperties().getContentLength()))
+                        .toList(),
+                marker == null || marker.isEmpty() ? null : marker);
+    }
+
+    private static Blob blob(byte[] content, HttpHeaders headers) {
+        Duration age = Duration.between(time(headers, HttpHeaderName.LAST_MODIFIED), time(headers, HttpHeaderName.DATE));
+        return new Blob(content, version(headers), age);
+    }
+
+    private static Version version(HttpHeaders headers) {
+        return new Version(
+                headers.getValue(HttpHeaderName.ETAG),
+                time(headers, HttpHeaderName.LAST_MODIFIED).toEpochMilli());
+    }
+
+    private static Instant time(HttpHeaders headers, HttpHeaderName name) {
+        return new DateTimeRfc1123(headers.getValue(name)).getDateTime().toInstant();
+    }
+}

@@ -1,0 +1,255 @@
+package dev.bobbin.storage;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.bobbin.protocol.Sha256;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Blobs as files, for any number of processes on one host. A blob is written and synced under a temporary name, then
+ * linked or renamed into place. Changes to an existing blob hold a file lock. The ETag is the content's hash.
+ */
+public final class FolderStore implements BlobStore {
+    private static final String PRIVATE = ".store";
+    private static final Duration ABANDONED = Duration.ofDays(1);
+    // A file lock belongs to the whole process, so threads must take turns at it first.
+    private static final List<ReentrantLock> STRIPES =
+            Stream.generate(ReentrantLock::new).limit(64).toList();
+
+    private final Path root;
+    private final Path drafts;
+    private final Path locks;
+
+    public FolderStore(Path root) {
+        this.root = root.toAbsolutePath().normalize();
+        drafts = this.root.resolve(PRIVATE).resolve("drafts");
+        locks = this.root.resolve(PRIVATE).resolve("locks");
+        io(() -> List.of(Files.createDirectories(drafts), Files.createDirectories(locks)));
+        long stale = System.currentTimeMillis() - ABANDONED.toMillis();
+        for (File draft : drafts.toFile().listFiles(file -> file.lastModified() < stale)) {
+            io(() -> Files.deleteIfExists(draft.toPath()));
+        }
+    }
+
+    @Override
+    public Optional<Blob> read(String name, long offset, int length) {
+        return io(() -> {
+            try (FileChannel file = FileChannel.open(path(name))) {
+                long timestamp = timestamp(path(name));
+                byte[] content = Channels.newInputStream(file.position(offset)).readNBytes(length);
+                Duration age = Duration.ofMillis(System.currentTimeMillis() - timestamp);
+                return Optional.of(new Blob(content, new Version(Sha256.of(content), timestamp), age));
+            } catch (NoSuchFileException absent) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    @Override
+    public Optional<Version> create(String name, byte[] content) {
+        return io(() -> {
+            try {
+                long timestamp = write(name, new ByteArrayInputStream(content), (from, to) -> Files.createLink(to, from));
+                return Optional.of(new Version(Sha256.of(content), timestamp));
+            } catch (FileAlreadyExistsException taken) {
+                return Optional.empty();
+            }
+        });
+    }
+
+    @Override
+    public Optional<Version> replace(String name, byte[] content, String etag) {
+        return locked(name, () -> hasEtag(name, etag) ? Optional.of(overwrite(name, content)) : Optional.empty());
+    }
+
+    @Override
+    public void put(String name, byte[] content) {
+        locked(name, () -> overwrite(name, content));
+    }
+
+    @Override
+    public long upload(String name, InputStream content) {
+        return io(() -> write(name, content, FolderStore::rename));
+    }
+
+    @Override
+    public void delete(String name) {
+        locked(name, () -> remove(name));
+    }
+
+    @Override
+    public void delete(String name, String etag) {
+        locked(name, () -> hasEtag(name, etag) && remove(name));
+    }
+
+    @Override
+    public Page list(String prefix, @Nullable String marker, int limit) {
+        if (!Files.isDirectory(root)) {
+            throw new StorageException("The data folder is gone");
+        }
+        List<Entry> entries = new ArrayList<>();
+        collect(prefix.substring(0, prefix.lastIndexOf('/') + 1), prefix, marker == null ? "" : marker, limit, entries);
+        return new Page(entries, entries.size() < limit ? null : entries.getLast().name());
+    }
+
+    @Override
+    public void prepare() {}
+
+    @Override
+    public String clusterUri(String name) {
+        return root.toUri() + name;
+    }
+
+    /** Opens only the folders that can hold the page, so a page costs the same however many blobs there are. */
+    private void collect(String folder, String prefix, String after, int limit, List<Entry> entries) {
+        File[] children = path(folder).toFile().listFiles((parent, name) -> !name.equals(PRIVATE));
+        List<String> names = Arrays.stream(children == null ? new File[0] : children)
+                .filter(child -> (folder + child.getName()).startsWith(prefix))
+                .map(child -> folder + child.getName() + (child.isDirectory() ? "/" : ""))
+                .sorted()
+                .toList();
+        for (String name : names) {
+            if (entries.size() == limit) {
+                return;
+            }
+            if (name.endsWith("/") && (name.compareTo(after) > 0 || after.startsWith(name))) {
+                collect(name, prefix, after, limit, entries);
+            } else if (name.compareTo(after) > 0 && path(name).toFile().isFile()) {
+                entries.add(new Entry(name, path(name).toFile().length()));
+            }
+        }
+    }
+
+    private boolean hasEtag(String name, String etag) {
+        return read(name).filter(blob -> blob.version().etag().equals(etag)).isPresent();
+    }
+
+    private Version overwrite(String name, byte[] content) throws IOException {
+        return new Version(Sha256.of(content), write(name, new ByteArrayInputStream(content), FolderStore::rename));
+    }
+
+    private long write(String name, InputStream content, Publisher publisher) throws IOException {
+        Path target = path(name);
+        Path draft = drafts.resolve(UUID.randomUUID().toString());
+        try {
+            try (FileChannel file = FileChannel.open(draft, CREATE_NEW, WRITE)) {
+                content.transferTo(Channels.newOutputStream(file));
+                file.force(true);
+            }
+            long timestamp = timestamp(draft);
+            // A delete may prune the folder between its creation and its use.
+            while (!publish(draft, target, publisher)) {
+                Thread.onSpinWait();
+            }
+            return timestamp;
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static boolean publish(Path draft, Path target, Publisher publisher) throws IOException {
+        Path folder = target.getParent();
+        try {
+            createFolder(folder);
+            try (FileChannel directory = FileChannel.open(folder)) {
+                publisher.publish(draft, target);
+                directory.force(true);
+            }
+            return true;
+        } catch (NoSuchFileException e) {
+            if (!Files.exists(draft)) {
+                throw e;
+            }
+            return false;
+        }
+    }
+
+    /** Its FileAlreadyExistsException, from a race with pruning, must not pass for the blob's. */
+    private static void createFolder(Path folder) throws IOException {
+        try {
+            Files.createDirectories(folder);
+        } catch (FileAlreadyExistsException e) {
+            throw Files.exists(Path.of(e.getFile())) && !Files.isDirectory(Path.of(e.getFile()))
+                    ? new IOException("a file is in the way of a folder", e)
+                    : new NoSuchFileException(e.getFile());
+        }
+    }
+
+    private boolean remove(String name) throws IOException {
+        boolean existed = Files.deleteIfExists(path(name));
+        try {
+            for (Path folder = path(name).getParent(); !root.equals(folder); folder = folder.getParent()) {
+                Files.deleteIfExists(folder);
+            }
+            return existed;
+        } catch (DirectoryNotEmptyException inUse) {
+            return existed;
+        }
+    }
+
+    private <T> T locked(String name, Callable<T> action) {
+        int stripe = Math.floorMod(name.hashCode(), STRIPES.size());
+        return io(() -> {
+            STRIPES.get(stripe).lockInterruptibly();
+            try (FileChannel lock = FileChannel.open(locks.resolve(Integer.toString(stripe)), CREATE, WRITE)) {
+                lock.lock();
+                return action.call();
+            } finally {
+                STRIPES.get(stripe).unlock();
+            }
+        });
+    }
+
+    private Path path(String name) {
+        Path path = root.resolve(name).normalize();
+        if (!path.startsWith(root)) {
+            throw new IllegalArgumentException("A blob name must stay inside its container");
+        }
+        return path;
+    }
+
+    private static void rename(Path from, Path to) throws IOException {
+        Files.move(from, to, ATOMIC_MOVE);
+    }
+
+    private static long timestamp(Path file) throws IOException {
+        return Files.getLastModifiedTime(file).toMillis();
+    }
+
+    private static <T> T io(Callable<T> action) {
+        try {
+            return action.call();
+        } catch (RuntimeException e) {
+            throw e;
+        } catch (Exception e) {
+            throw new StorageException("The data folder failed: " + e, e);
+        }
+    }
+
+    private interface Publisher {
+        void publish(Path draft, Path target) throws IOException;
+    }
+}

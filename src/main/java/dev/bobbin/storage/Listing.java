@@ -1,0 +1,23 @@
+package dev.bobbin.storage;
+
+import dev.bobbin.storage.BlobStore.Entry;
+import dev.bobbin.storage.BlobStore.Page;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** Every blob under a prefix, fetched a page at a time. */
+public final class Listing {
+    private static final int PAGE = 5000;
+
+    private Listing() {}
+
+    public static Stream<Entry> of(BlobStore store, String prefix) {
+        return Stream.iterate(store.list(prefix, null, PAGE), Objects::nonNull, page -> after(page, store, prefix))
+                .flatMap(page -> page.entries().stream());
+    }
+
+    @SuppressWarnings("NullAway") // iterate stops at the null
+    private static Page after(Page page, BlobStore store, String prefix) {
+        return page.marker() == null ? null : store.list(prefix, page.marker(), PAGE);
+    }
+}

@@ -1,0 +1,10 @@
+package dev.bobbin.storage;
+
+/**
+ * The three containers.
+ *
+ * @param records for the gateway alone
+ * @param staging read by the cluster, which also creates claims there
+ * @param output written by the cluster
+ */
+public record Stores(BlobStore records, BlobStore staging, BlobStore output) {}
