@@ -33,5 +33,5 @@ need_jdk() {
 is_current() {
   local root
   root=$(dirname "${BASH_SOURCE[0]}")/..
-  [[ -e $1 && -z $(find "$root"/pom.xml "$root"/src/main "$root"/src/controller -newer "$1" -print -quit) ]]
+  [[ -e $1 && -z $(find "$root"/pom.xml "$root"/src/main "$root"/src/controller "$root"/docs/openapi.yaml -newer "$1" -print -quit) ]]
 }

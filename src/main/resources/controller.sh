@@ -4,9 +4,9 @@ set -f
 export BOBBIN_CONTROLLER_LOG_DIR=$1
 exec >>"$1/stderr" 2>&1
 
-java=$BOBBIN_CONTROLLER_JAVA
+java=$(type -P -- "$BOBBIN_CONTROLLER_JAVA")
 if [[ ! -x $java ]]; then
-  echo "There is no Java at '$java' on $HOSTNAME. Set bobbin.cluster.java on the gateway."
+  echo "There is no Java at '$BOBBIN_CONTROLLER_JAVA' on $HOSTNAME. Set bobbin.cluster.java on the gateway."
   exit 127
 fi
 mkfifo stdout.pipe stderr.pipe || exit

@@ -39,7 +39,8 @@ final class LocalStorage implements Storage {
     public Optional<FileInfo> info(URI file) throws IOException {
         Path path = Paths.get(file);
         return Files.isRegularFile(path)
-                ? Optional.of(new FileInfo(Files.size(path), Files.getLastModifiedTime(path).toMillis()))
+                ? Optional.of(new FileInfo(
+                        Files.size(path), Files.getLastModifiedTime(path).toMillis()))
                 : Optional.empty();
     }
 

@@ -49,15 +49,18 @@ final class StatusFile {
         }
     }
 
-    @Nullable Double progress() {
+    @Nullable
+    Double progress() {
         return progress;
     }
 
-    @Nullable String status() {
+    @Nullable
+    String status() {
         return status;
     }
 
-    @Nullable String error() {
+    @Nullable
+    String error() {
         return error;
     }
 

@@ -54,7 +54,8 @@ public final class LocalCluster implements Cluster {
     @Override
     public Finding launch(Launch launch) {
         return io(() -> {
-            Path folder = Files.createDirectories(containers.resolve(launch.application().id()));
+            Path folder = Files.createDirectories(
+                    containers.resolve(launch.application().id()));
             for (Launch.File file : launch.files()) {
                 link(folder.resolve(file.name()), Path.of(URI.create(file.uri())));
             }

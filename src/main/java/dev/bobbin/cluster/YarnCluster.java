@@ -96,7 +96,8 @@ public final class YarnCluster implements Cluster {
 
     private ObjectNode submission(Launch launch) {
         JobSpec.Container container = launch.container();
-        ObjectNode submission = object().put("application-id", launch.application().id())
+        ObjectNode submission = object().put(
+                        "application-id", launch.application().id())
                 .put("application-name", launch.displayName())
                 .put("application-type", "BOBBIN")
                 .put("queue", container.queue())
@@ -126,11 +127,14 @@ public final class YarnCluster implements Cluster {
         }
         ArrayNode environment = entries(master, "environment");
         layout.environment(launch)
-                .forEach((name, value) -> environment.addObject().put("key", name).put("value", value));
+                .forEach((name, value) ->
+                        environment.addObject().put("key", name).put("value", value));
         entries(master.putObject("credentials"), "secrets")
                 .addObject()
                 .put("key", AttemptKey.CREDENTIAL)
-                .put("value", Base64.getEncoder().encodeToString(launch.key().text().getBytes(UTF_8)));
+                .put(
+                        "value",
+                        Base64.getEncoder().encodeToString(launch.key().text().getBytes(UTF_8)));
         return submission;
     }
 

@@ -4,7 +4,12 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What a controller last said of its running process. Beats count up from 1. */
-public record Activity(long beat, Instant startedAt, @Nullable Double progress, @Nullable String status, LogSizes logs) {
+public record Activity(
+        long beat,
+        Instant startedAt,
+        @Nullable Double progress,
+        @Nullable String status,
+        LogSizes logs) {
 
     /** The bytes that are in storage. */
     public record LogSizes(long stdout, long stderr) {

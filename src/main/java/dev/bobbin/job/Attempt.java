@@ -49,14 +49,44 @@ public record Attempt(
     /** The intent to end the attempt: a cancel or a timeout. */
     public record Stop(Outcome.Cause cause, Instant at) {}
 
+    public enum LogState {
+        GROWING,
+        COMPLETE,
+        /** The controller died or its disk filled up, so the end may be missing. */
+        TRUNCATED
+    }
+
     static Attempt fresh(int number, Instant readyAt) {
         return new Attempt(
-                number, readyAt, readyAt, null, null, null, false, Claim.UNKNOWN, null, null, null, null, null, null,
+                number,
+                readyAt,
+                readyAt,
+                null,
+                null,
+                null,
+                false,
+                Claim.UNKNOWN,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
                 false);
     }
 
     public Activity.LogSizes logs() {
         return activity == null ? Activity.LogSizes.EMPTY : activity.logs();
+    }
+
+    public LogState logState() {
+        if (result != null) {
+            return result.logsComplete() ? LogState.COMPLETE : LogState.TRUNCATED;
+        }
+        if (outcome == null) {
+            return LogState.GROWING;
+        }
+        return claim == Claim.CONTROLLER ? LogState.TRUNCATED : LogState.COMPLETE;
     }
 
     boolean hasEnding(Ending.Kind kind) {
@@ -86,17 +116,37 @@ public record Attempt(
 
     static final class Draft {
         Instant notBefore;
-        @Nullable String note;
-        @Nullable Integer slot;
-        @Nullable Placement placement;
+
+        @Nullable
+        String note;
+
+        @Nullable
+        Integer slot;
+
+        @Nullable
+        Placement placement;
+
         boolean posted;
         Claim claim;
-        @Nullable Activity activity;
-        @Nullable Stop stop;
-        @Nullable Result result;
-        @Nullable Ending ending;
-        @Nullable Instant endingSeenAt;
-        @Nullable Outcome outcome;
+
+        @Nullable
+        Activity activity;
+
+        @Nullable
+        Stop stop;
+
+        @Nullable
+        Result result;
+
+        @Nullable
+        Ending ending;
+
+        @Nullable
+        Instant endingSeenAt;
+
+        @Nullable
+        Outcome outcome;
+
         boolean closed;
 
         private Draft(Attempt from) {

@@ -29,7 +29,7 @@ final class Facts {
         }
         return attempt.with(draft -> {
             switch (finding) {
-                case Blocked blocked -> note(draft, blocked.reason());
+                case Blocked blocked -> block(draft, blocked.reason());
                 case Admitted admitted -> admit(draft, admitted.slot());
                 case Placed placed -> place(draft, placed);
                 case Posted posted -> arrived(draft, null);
@@ -43,8 +43,11 @@ final class Facts {
         });
     }
 
-    private static void note(Draft draft, @Nullable String note) {
-        draft.note = note;
+    /** A job that runs undisturbed waits for nothing. */
+    private static void block(Draft draft, String reason) {
+        if (draft.activity == null || draft.stop != null) {
+            draft.note = reason;
+        }
     }
 
     private static void admit(Draft draft, @Nullable Integer slot) {
@@ -64,7 +67,7 @@ final class Facts {
         draft.posted = true;
         // A full queue stays the reason until the job starts or the cluster gives another.
         if (waitReason != null || draft.note == null || !draft.note.startsWith(Messages.QUEUE_FULL)) {
-            note(draft, draft.activity == null ? waitReason : null);
+            draft.note = draft.activity == null ? waitReason : null;
         }
         if (draft.ending != null && draft.ending.kind() == Ending.Kind.UNKNOWN) {
             draft.ending = null;
@@ -81,7 +84,8 @@ final class Facts {
         Result result = heard.result();
         Instant startedAt = old == null ? believable(news.startedAt(), draft, now) : old.startedAt();
         String status = news.status() == null ? null : secrets.mask(news.status());
-        Activity unchanged = new Activity(old == null ? 0 : old.beat(), startedAt, news.progress(), status, news.logs());
+        Activity unchanged =
+                new Activity(old == null ? 0 : old.beat(), startedAt, news.progress(), status, news.logs());
         // A beat that says nothing new is not worth a write, and an older one is a replay.
         if (old == null || result != null || (news.beat() > old.beat() && !unchanged.equals(old))) {
             draft.activity = new Activity(news.beat(), startedAt, news.progress(), status, news.logs());
@@ -89,7 +93,7 @@ final class Facts {
         draft.claim = Claim.CONTROLLER;
         draft.posted = true;
         if (old == null) {
-            note(draft, null);
+            draft.note = null;
         }
         if (result != null) {
             draft.result = new Result(
@@ -120,7 +124,7 @@ final class Facts {
             draft.notBefore = now.plusSeconds(pause);
             draft.placement = null;
             draft.posted = false;
-            note(draft, Messages.QUEUE_FULL + ending.diagnostics());
+            draft.note = Messages.QUEUE_FULL + ending.diagnostics();
         } else if (draft.ending == null
                 || (draft.ending.kind() == Ending.Kind.UNKNOWN && ending.kind() != Ending.Kind.UNKNOWN)) {
             draft.ending = ending;

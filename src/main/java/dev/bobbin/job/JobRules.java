@@ -68,7 +68,7 @@ public final class JobRules {
         return switch (observation) {
             case Observation.CancelRequested cancel when !job.state().isFinal() -> job.withCancelRequested();
             case Observation.RetryFixed fixed
-                    when Objects.equals(fixed.replaces(), retry == null ? null : retry.ticket()) ->
+            when Objects.equals(fixed.replaces(), retry == null ? null : retry.ticket()) ->
                 job.with(new Job.Retry(fixed.ticket(), false));
             case Observation.RetryMade made when retry != null -> job.with(new Job.Retry(retry.ticket(), true));
             default -> job;

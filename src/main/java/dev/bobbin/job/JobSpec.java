@@ -25,12 +25,19 @@ public record JobSpec(
     }
 
     /** Either uploaded and named by its hash, or already at a cluster URI. */
-    public record Resource(String name, boolean archive, @Nullable String sha256, @Nullable String uri) {}
+    public record Resource(
+            String name,
+            boolean archive,
+            @Nullable String sha256,
+            @Nullable String uri) {}
 
     /** The memory is the user's; the controller's comes on top. */
     public record Container(String queue, int priority, int memoryMb, int vcores) {}
 
     /** Both timeouts count per attempt. */
     public record Patience(
-            int retries, Duration retryBackoff, @Nullable Duration queueTimeout, @Nullable Duration runTimeout) {}
+            int retries,
+            Duration retryBackoff,
+            @Nullable Duration queueTimeout,
+            @Nullable Duration runTimeout) {}
 }

@@ -39,7 +39,7 @@ public final class Messages {
             return "Past its timeout, and being stopped." + note;
         }
         if (attempt.activity() != null) {
-            return "Running." + note;
+            return "Running.";
         }
         if (!note.isEmpty()) {
             return note.strip();

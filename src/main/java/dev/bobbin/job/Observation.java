@@ -37,7 +37,10 @@ public sealed interface Observation {
     record Posted() implements Finding {}
 
     /** The silence is the heartbeat's age by storage's clock, or null if there is no heartbeat. */
-    record Heard(@Nullable Activity activity, @Nullable Result result, @Nullable Duration silence) implements Finding {}
+    record Heard(
+            @Nullable Activity activity,
+            @Nullable Result result,
+            @Nullable Duration silence) implements Finding {}
 
     /** The cluster has the application, and may say why it is not running yet. */
     record Alive(@Nullable String waitReason) implements Finding {}

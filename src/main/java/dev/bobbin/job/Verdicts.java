@@ -104,16 +104,15 @@ final class Verdicts {
 
     private Outcome stopped(Stop stop, @Nullable Integer exitCode, String stderrTail) {
         JobSpec.Patience patience = job.spec().patience();
-        String message =
-                switch (stop.cause()) {
-                    case QUEUE_TIMEOUT ->
-                        "Did not start within its queueTimeout of " + Messages.span(patience.queueTimeout()) + "."
-                                + (attempt.note() == null ? "" : " " + attempt.note());
-                    case RUN_TIMEOUT ->
-                        "Stopped at its runTimeout of " + Messages.span(patience.runTimeout()) + "."
-                                + Messages.evidence("", stderrTail);
-                    default -> attempt.claim() == Claim.CONTROLLER ? "Cancelled." : "Cancelled before it started.";
-                };
+        String message = switch (stop.cause()) {
+            case QUEUE_TIMEOUT ->
+                "Did not start within its queueTimeout of " + Messages.span(patience.queueTimeout()) + "."
+                        + (attempt.note() == null ? "" : " " + attempt.note());
+            case RUN_TIMEOUT ->
+                "Stopped at its runTimeout of " + Messages.span(patience.runTimeout()) + "."
+                        + Messages.evidence("", stderrTail);
+            default -> attempt.claim() == Claim.CONTROLLER ? "Cancelled." : "Cancelled before it started.";
+        };
         return outcome(stop.cause(), exitCode, message);
     }
 

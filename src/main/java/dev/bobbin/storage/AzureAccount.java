@@ -42,6 +42,7 @@ public final class AzureAccount {
     }
 
     public BlobStore container(String name) {
-        return new AzureStore(service.getBlobContainerAsyncClient(name), clusterUri.replace("{container}", name), deadline);
+        return new AzureStore(
+                service.getBlobContainerAsyncClient(name), clusterUri.replace("{container}", name), deadline);
     }
 }

@@ -186,7 +186,8 @@ public final class AzureStore implements BlobStore {
             throw new StorageException(
                     cause instanceof TimeoutException
                             ? "Blob storage did not answer within " + deadline.toMillis() + " ms"
-                            : "Blob storage is out of reach (" + cause.getClass().getSimpleName() + ")",
+                            : "Blob storage is out of reach ("
+                                    + cause.getClass().getSimpleName() + ")",
                     cause);
         }
     }
@@ -203,13 +204,15 @@ public final class AzureStore implements BlobStore {
         String marker = page.getContinuationToken();
         return new Page(
                 page.getValue().stream()
-                        .map(item -> new Entry(item.getName(), item.getProperties().getContentLength()))
+                        .map(item ->
+                                new Entry(item.getName(), item.getProperties().getContentLength()))
                         .toList(),
                 marker == null || marker.isEmpty() ? null : marker);
     }
 
     private static Blob blob(byte[] content, HttpHeaders headers) {
-        Duration age = Duration.between(time(headers, HttpHeaderName.LAST_MODIFIED), time(headers, HttpHeaderName.DATE));
+        Duration age =
+                Duration.between(time(headers, HttpHeaderName.LAST_MODIFIED), time(headers, HttpHeaderName.DATE));
         return new Blob(content, version(headers), age);
     }
 

@@ -72,7 +72,8 @@ public final class FolderStore implements BlobStore {
     public Optional<Version> create(String name, byte[] content) {
         return io(() -> {
             try {
-                long timestamp = write(name, new ByteArrayInputStream(content), (from, to) -> Files.createLink(to, from));
+                long timestamp =
+                        write(name, new ByteArrayInputStream(content), (from, to) -> Files.createLink(to, from));
                 return Optional.of(new Version(Sha256.of(content), timestamp));
             } catch (FileAlreadyExistsException taken) {
                 return Optional.empty();
@@ -112,7 +113,8 @@ public final class FolderStore implements BlobStore {
         }
         List<Entry> entries = new ArrayList<>();
         collect(prefix.substring(0, prefix.lastIndexOf('/') + 1), prefix, marker == null ? "" : marker, limit, entries);
-        return new Page(entries, entries.size() < limit ? null : entries.getLast().name());
+        return new Page(
+                entries, entries.size() < limit ? null : entries.getLast().name());
     }
 
     @Override

@@ -1,0 +1,71 @@
+package dev.bobbin.api;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.gateway.Refusal;
+import dev.bobbin.gateway.Refusal.Code;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+
+/** JSON in and out, within the limits on a request's size and nesting. */
+public final class Json {
+    public static final int MAX_BODY_BYTES = 1 << 20;
+
+    private static final int MAX_NESTING = 20;
+    private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_NESTING)
+                            .build())
+                    .build())
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    public static byte[] bytes(JsonNode json) {
+        try {
+            return MAPPER.writeValueAsBytes(json);
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static JsonNode read(InputStream body) {
+        try {
+            byte[] bytes = body.readNBytes(MAX_BODY_BYTES + 1);
+            if (bytes.length > MAX_BODY_BYTES) {
+                throw new Refusal(Code.TOO_LARGE, "The request is larger than 1 MiB. Put bulk data in a resource");
+            }
+            return MAPPER.readTree(bytes);
+        } catch (StreamConstraintsException e) {
+            throw new Refusal(
+                    Code.INVALID_REQUEST,
+                    "The JSON nests deeper than " + MAX_NESTING + " levels, or has an overlong name or number");
+        } catch (JsonProcessingException e) {
+            throw new Refusal(Code.INVALID_REQUEST, describe(e));
+        } catch (IOException e) {
+            throw new Refusal(Code.INVALID_REQUEST, "The request broke off, or is not Unicode text");
+        }
+    }
+
+    /** The parser's own words may quote the text around the mistake, which may be a secret. */
+    private static String describe(JsonProcessingException mistake) {
+        JsonLocation at = mistake.getLocation();
+        String problem = mistake.getOriginalMessage();
+        return (problem.startsWith("Duplicate field") ? problem : "Not valid JSON") + " at line " + at.getLineNr()
+                + ", column " + at.getColumnNr();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.bobbin.api.v1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.bobbin.api.Json;
+import dev.bobbin.job.Activity;
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Messages;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.job.State;
+import dev.bobbin.job.Text;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A job as callers see it. Each field is written by hand, so that nothing secret gets in by being added to a record. */
+final class JobViews {
+    private JobViews() {}
+
+    static ObjectNode summary(Job job) {
+        boolean ended = job.state().isFinal();
+        ObjectNode view = Json.object()
+                .put("id", job.id().text())
+                .put("name", job.spec().name())
+                .put("user", job.user())
+                .put("kind", lowerCase(job.spec().kind()))
+                .put("state", job.state().name())
+                .put("message", job.message())
+                .put("attempt", job.attempt().number());
+        describe(view, job.attempt(), ended ? job.attempt().outcome() : null);
+        Optional<Activity> activity = Optional.ofNullable(job.attempt().activity());
+        view.put(
+                        "progress",
+                        job.state() == State.SUCCESS
+                                ? Double.valueOf(1)
+                                : activity.map(Activity::progress).orElse(null))
+                .put("status", activity.map(Activity::status).orElse(null))
+                .put("createdAt", text(job.origin().ticket().createdAt()))
+                .put("endedAt", text(ended ? job.history().getLast().at() : null))
+                .put("idempotencyKey", job.origin().idempotencyKey())
+                .put("retryOf", text(job.origin().retryOf()))
+                .put("retriedAs", text(job.retriedAs().orElse(null)));
+        job.spec().labels().forEach(view.putObject("labels")::put);
+        return view;
+    }
+
+    static ObjectNode full(Job job) {
+        ObjectNode view = summary(job);
+        view.set("request", request(job.spec()));
+        ArrayNode history = view.putArray("history");
+        for (Job.Change change : job.history()) {
+            history.addObject()
+                    .put("state", change.state().name())
+                    .put("attempt", change.attempt())
+                    .put("at", text(change.at()));
+        }
+        ArrayNode attempts = view.putArray("attempts");
+        for (Attempt attempt : job.attempts()) {
+            Outcome outcome = attempt.outcome();
+            describe(attempts.addObject().put("attempt", attempt.number()), attempt, outcome)
+                    .put("message", outcome == null ? job.message() : outcome.message())
+                    .put("stdoutBytes", attempt.logs().stdout())
+                    .put("stderrBytes", attempt.logs().stderr());
+        }
+        return view;
+    }
+
+    static String etag(Job job) {
+        return "\"" + job.revision() + "\"";
+    }
+
+    private static ObjectNode describe(ObjectNode view, Attempt attempt, @Nullable Outcome outcome) {
+        Attempt.Placement placement = attempt.placement();
+        Activity activity = attempt.activity();
+        view.put("applicationId", placement == null ? null : placement.applicationId())
+                .put("exitCode", outcome == null ? null : outcome.exitCode())
+                .putNull("failure")
+                .put("startedAt", text(activity == null ? null : activity.startedAt()))
+                .put("endedAt", text(outcome == null ? null : outcome.at()));
+        if (outcome != null && outcome.cause().blame() != Outcome.Blame.NONE) {
+            view.putObject("failure")
+                    .put("code", lowerCase(outcome.cause()))
+                    .put("blame", lowerCase(outcome.cause().blame()));
+        }
+        return view;
+    }
+
+    private static ObjectNode request(JobSpec spec) {
+        ObjectNode request = Json.object();
+        request.putArray("command")
+                .addAll(spec.command().stream().map(JobViews::value).toList());
+        ObjectNode env = request.putObject("env");
+        spec.env().forEach((name, value) -> env.set(name, value(value)));
+        spec.secretNames().forEach(request.putArray("secretNames")::add);
+        ArrayNode resources = request.putArray("resources");
+        for (JobSpec.Resource resource : spec.resources()) {
+            resources
+                    .addObject()
+                    .put("name", resource.name())
+                    .put("type", resource.archive() ? "archive" : "file")
+                    .put("sha256", resource.sha256())
+                    .put("uri", resource.uri());
+        }
+        return request.put("queue", spec.container().queue())
+                .put("priority", spec.container().priority())
+                .put("memory", spec.container().memoryMb() + "m")
+                .put("vcores", spec.container().vcores())
+                .put("retries", spec.patience().retries())
+                .put("retryBackoff", span(spec.patience().retryBackoff()))
+                .put("queueTimeout", span(spec.patience().queueTimeout()))
+                .put("runTimeout", span(spec.patience().runTimeout()));
+    }
+
+    private static JsonNode value(Text text) {
+        ObjectNode joined = Json.object();
+        ArrayNode parts = joined.putArray("join");
+        for (Text.Part part : text.parts()) {
+            parts.add(
+                    switch (part.source()) {
+                        case LITERAL -> TextNode.valueOf(part.value());
+                        case REFERENCE -> Json.object().put("ref", part.value());
+                        case SECRET -> Json.object().put("secret", part.value());
+                    });
+        }
+        return parts.size() == 1 ? parts.get(0) : joined;
+    }
+
+    private static @Nullable String span(@Nullable Duration duration) {
+        return duration == null ? null : Messages.span(duration);
+    }
+
+    private static @Nullable String text(@Nullable Object value) {
+        return value == null ? null : Objects.toString(value);
+    }
+
+    private static String lowerCase(Enum<?> constant) {
+        return constant.name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,186 @@
+package dev.bobbin.api.v1;
+
+import static dev.bobbin.api.v1.Exchange.jobId;
+import static dev.bobbin.api.v1.Exchange.reply;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.api.Bulkheads;
+import dev.bobbin.api.Field;
+import dev.bobbin.api.Json;
+import dev.bobbin.gateway.Accepted;
+import dev.bobbin.gateway.Caller;
+import dev.bobbin.gateway.Gateway;
+import dev.bobbin.gateway.JobQuery;
+import dev.bobbin.gateway.JobRequest;
+import dev.bobbin.gateway.Refusal;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.State;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.io.InputStream;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Submit, read, list, cancel and retry. */
+@Path("/v1/jobs")
+@RunOnVirtualThread
+public class JobsResource {
+    private static final int MOST_JOBS = 1000;
+    private static final int DEFAULT_PAGE = 50;
+    private static final Pattern KEY = Pattern.compile("[ -~]{1,500}");
+    private static final String KEY_RULE = "1 to 500 printable ASCII characters";
+    private static final List<String> STATES =
+            Arrays.stream(State.values()).map(State::name).toList();
+
+    private final Gateway gateway;
+    private final Bulkheads bulkheads;
+
+    JobsResource(Gateway gateway, Bulkheads bulkheads) {
+        this.gateway = gateway;
+        this.bulkheads = bulkheads;
+    }
+
+    @POST
+    public Response submit(RoutingContext context, InputStream body) {
+        Exchange exchange = new Exchange(context, "retryFailed");
+        Field header = exchange.header("Idempotency-Key");
+        String key = header.optional(field -> field.matching(KEY, KEY_RULE)).orElse(null);
+        boolean retryFailed = exchange.flag("retryFailed");
+        header.require(key != null || !retryFailed, "given with retryFailed");
+        JobRequest request = JobRequestReader.read(Json.read(body));
+        return accepted(bulkheads
+                .submit()
+                .call(() -> key != null && retryFailed
+                        ? gateway.submitOrRetry(exchange.caller(), request, key)
+                        : gateway.submit(exchange.caller(), request, key)));
+    }
+
+    @GET
+    public Response list(RoutingContext context) {
+        Exchange exchange = new Exchange(context, "user", "state", "label", "key", "limit", "cursor");
+        JobQuery query = new JobQuery(
+                exchange.parameter("user")
+                        .optional(user -> user.matching(Caller.USER_NAME, "a user's name"))
+                        .orElse(null),
+                states(exchange),
+                labels(exchange),
+                exchange.parameter("key")
+                        .optional(key -> key.matching(KEY, KEY_RULE))
+                        .orElse(null),
+                exchange.parameter("limit")
+                        .optional(limit -> limit.integer(1, MOST_JOBS))
+                        .orElse(DEFAULT_PAGE),
+                exchange.parameter("cursor")
+                        .optional(cursor -> cursor.line(4000))
+                        .orElse(null));
+        JobQuery.Page<ObjectNode> page =
+                bulkheads.list().call(() -> gateway.list(exchange.caller(), query, JobViews::summary));
+        ObjectNode body = Json.object();
+        body.putArray("jobs").addAll(page.jobs());
+        return reply(200, body.put("cursor", page.cursor())).build();
+    }
+
+    @POST
+    @Path("status")
+    public Response statuses(RoutingContext context, InputStream body) {
+        Exchange exchange = new Exchange(context);
+        List<JobId> ids = Field.root(Json.read(body)).only(List.of("ids")).get("ids").items(MOST_JOBS).stream()
+                .map(id -> JobId.parse(id.text(100)).orElseThrow(() -> id.invalid("must be a job id")))
+                .toList();
+        List<Optional<ObjectNode>> found =
+                bulkheads.status().call(() -> gateway.statuses(exchange.caller(), ids, JobViews::summary));
+        ObjectNode answer = Json.object();
+        ArrayNode jobs = answer.putArray("jobs");
+        ArrayNode missing = answer.putArray("missing");
+        for (int i = 0; i < ids.size(); i++) {
+            String id = ids.get(i).text();
+            found.get(i).ifPresentOrElse(jobs::add, () -> missing.add(id));
+        }
+        return reply(200, answer).build();
+    }
+
+    @GET
+    @Path("{id}")
+    public Response read(RoutingContext context, String id) {
+        Exchange exchange = new Exchange(context, "wait");
+        String known = exchange.header("If-None-Match").json().asText();
+        Predicate<Job> isKnown = job -> known.contains(JobViews.etag(job));
+        Job job = bulkheads
+                .status()
+                .call(() -> gateway.status(exchange.caller(), jobId(id)))
+                .await(known.isEmpty() ? any -> false : isKnown.negate(), exchange.waitLimit());
+        return (isKnown.test(job) ? Response.notModified().header("ETag", JobViews.etag(job)) : view(200, job)).build();
+    }
+
+    /** Has no bulkhead: stopping work must stay possible under any load. */
+    @POST
+    @Path("{id}/cancel")
+    public Response cancel(RoutingContext context, String id) {
+        return view(200, gateway.cancel(new Exchange(context).caller(), jobId(id)))
+                .build();
+    }
+
+    @POST
+    @Path("{id}/retry")
+    public Response retry(RoutingContext context, String id) {
+        Caller caller = new Exchange(context).caller();
+        return accepted(bulkheads.submit().call(() -> gateway.retry(caller, jobId(id))));
+    }
+
+    @POST
+    @Path("{id}/hint")
+    public Response hint(RoutingContext context, String id) {
+        String proof = new Exchange(context).header("Bobbin-Proof").json().asText();
+        if (!proof.matches("\\p{XDigit}{64}")
+                || !JobId.parse(id).map(job -> gateway.hint(job, proof)).orElse(false)) {
+            throw new Refusal(Refusal.Code.UNAUTHENTICATED, "Bobbin-Proof: not that of an open attempt");
+        }
+        return Response.noContent().build();
+    }
+
+    private static Set<State> states(Exchange exchange) {
+        Set<State> states = EnumSet.noneOf(State.class);
+        for (Field list : exchange.parameters("state")) {
+            for (String name : list.text(1000).split(",", -1)) {
+                states.add(State.valueOf(Field.parameter("state", name.strip()).oneOf(STATES)));
+            }
+        }
+        return states;
+    }
+
+    private static Map<String, String> labels(Exchange exchange) {
+        Map<String, String> labels = new HashMap<>();
+        for (Field label : exchange.parameters("label")) {
+            String[] pair = label.line(1000).split("=", 2);
+            label.require(pair.length == 2 && !labels.containsKey(pair[0]), "name=value, with each name once");
+            labels.put(pair[0], pair[1]);
+        }
+        return labels;
+    }
+
+    private static Response accepted(Accepted accepted) {
+        return view(accepted.replay() ? 200 : 201, accepted.job())
+                .header("Location", "/v1/jobs/" + accepted.job().id())
+                .header("Idempotent-Replayed", accepted.replay())
+                .build();
+    }
+
+    private static Response.ResponseBuilder view(int status, Job job) {
+        return reply(status, JobViews.full(job))
+                .header("ETag", JobViews.etag(job))
+                .header("Cache-Control", "private, no-cache");
+    }
+}

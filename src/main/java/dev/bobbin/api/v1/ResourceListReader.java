@@ -1,0 +1,89 @@
+package dev.bobbin.api.v1;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.api.Field;
+import dev.bobbin.job.JobSpec.Resource;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** Checks a job's {@code resources}. */
+final class ResourceListReader {
+    static final int MOST_RESOURCES = 1000;
+
+    private static final Pattern SHA_256 = Pattern.compile("\\p{XDigit}{64}");
+
+    private ResourceListReader() {}
+
+    static List<Resource> read(Field list) {
+        List<Resource> resources = new ArrayList<>();
+        // With a slash at the end, a name is a prefix of exactly those that collide with it.
+        NavigableSet<String> taken = new TreeSet<>();
+        for (Field item : list.items(MOST_RESOURCES)) {
+            Resource resource = resource(item);
+            String folder = resource.name() + "/";
+            String before = taken.floor(folder);
+            String after = taken.ceiling(folder);
+            if ((before != null && folder.startsWith(before)) || (after != null && after.startsWith(folder))) {
+                throw item.get("name").invalid("'" + resource.name() + "' collides with another resource's name");
+            }
+            taken.add(folder);
+            resources.add(resource);
+        }
+        return resources;
+    }
+
+    static String hash(Field field) {
+        return field.matching(SHA_256, "64 hex digits").toLowerCase(Locale.ROOT);
+    }
+
+    private static Resource resource(Field item) {
+        if (item.json().isTextual() || item.json().has("path")) {
+            throw item.invalid("the gateway cannot read your files. Upload it with PUT /v1/resources/{sha256} and"
+                    + " give its name and sha256, as bobbin run does");
+        }
+        item.only(List.of("name", "sha256", "uri", "type"));
+        item.require(
+                item.get("sha256").isPresent() != item.get("uri").isPresent(), "an object with either sha256 or uri");
+        return new Resource(
+                name(item.get("name")),
+                item.get("type")
+                        .optional(type -> type.oneOf(List.of("file", "archive")).equals("archive"))
+                        .orElse(false),
+                item.get("sha256").optional(ResourceListReader::hash).orElse(null),
+                item.get("uri").optional(ResourceListReader::uri).orElse(null));
+    }
+
+    private static String name(Field field) {
+        String name = field.line(1000);
+        field.require(
+                Arrays.stream(name.split("/", -1))
+                        .allMatch(part -> !part.matches("\\.{0,2}") && part.getBytes(UTF_8).length <= 255),
+                "a relative path whose parts are 1 to 255 bytes long, and not . or ..");
+        return name;
+    }
+
+    private static String uri(Field field) {
+        String rule = "an absolute URI, such as hdfs:///apps/a.jar, with special characters percent-encoded";
+        String text = field.line(4000);
+        try {
+            URI uri = new URI(text);
+            field.require(uri.isAbsolute() && !uri.isOpaque(), rule);
+            boolean hasPassword =
+                    uri.getRawAuthority() != null && uri.getRawAuthority().matches("[^@]*:[^@]*@.*");
+            field.require(
+                    uri.getRawQuery() == null && uri.getRawFragment() == null && !hasPassword,
+                    "free of a query, fragment or password; the cluster uses its own credentials");
+            return text;
+        } catch (URISyntaxException e) {
+            throw field.invalid("must be " + rule);
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.bobbin.cli;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of a gateway that runs in this process. */
+final class GatewayOptions {
+    @Option(names = "--data", paramLabel = "DIR", description = "The embedded default's folder. Default: ~/.bobbin")
+    @Nullable
+    Path data;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "A properties file with settings.")
+    @Nullable
+    Path config;
+
+    @Option(names = "-D", paramLabel = "KEY=VALUE", description = "One setting.")
+    Map<String, String> settings = new HashMap<>();
+
+    void apply() {
+        settings.forEach(System::setProperty);
+        if (data != null) {
+            System.setProperty("bobbin.data", data.toAbsolutePath().toString());
+        }
+        if (config != null) {
+            if (!Files.isRegularFile(config)) {
+                throw new CliException("--config: there is no file " + config);
+            }
+            System.setProperty(
+                    "quarkus.config.locations", config.toUri().toString().replace(",", "%2C"));
+        }
+    }
+}

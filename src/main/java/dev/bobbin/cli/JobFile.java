@@ -1,0 +1,109 @@
+package dev.bobbin.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.api.Field;
+import dev.bobbin.api.Json;
+import dev.bobbin.api.v1.JobRequestReader;
+import dev.bobbin.gateway.Refusal;
+import dev.bobbin.protocol.Sha256;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.DigestInputStream;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+
+/**
+ * A job file, turned into a request. It is that request, except that a resource may be a local file: a path, or an
+ * object with {@code path} in place of {@code sha256}.
+ *
+ * @param localFiles by hash
+ */
+record JobFile(JsonNode request, Map<String, Path> localFiles) {
+
+    static JobFile read(Path file) {
+        if (!Files.isRegularFile(file)) {
+            throw new CliException("There is no job file " + file);
+        }
+        try (InputStream in = Files.newInputStream(file)) {
+            boolean isJson = file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
+            JobFile job = new JobFile(isJson ? Json.read(in) : yaml(in), new LinkedHashMap<>());
+            if (job.request.path("resources") instanceof ArrayNode resources) {
+                List<Field> items = Field.root(job.request).get("resources").items(Integer.MAX_VALUE);
+                for (int i = 0; i < items.size(); i++) {
+                    resources.set(i, job.resource(items.get(i), file.toAbsolutePath()));
+                }
+            }
+            // Here, so that nothing is uploaded for a job that would be refused.
+            JobRequestReader.read(job.request);
+            return job;
+        } catch (Refusal e) {
+            throw new CliException(file + ": " + e.getMessage());
+        } catch (MarkedYamlEngineException e) {
+            // Not the whole message, which quotes the line and any secret in it.
+            throw new CliException(file
+                    + e.getProblemMark().map(at -> ":" + (at.getLine() + 1)).orElse("") + ": " + e.getProblem());
+        } catch (YamlEngineException e) {
+            boolean badText = e.getCause() instanceof CharacterCodingException;
+            throw new CliException(file + ": " + (badText ? "not Unicode text; save it as UTF-8" : e.getMessage()));
+        } catch (IOException e) {
+            throw new CliException("Cannot read " + e.getMessage());
+        }
+    }
+
+    /** The failsafe schema has only strings, so 010, 1.10 and no stay as they were typed. */
+    private static JsonNode yaml(InputStream in) {
+        LoadSettings settings = LoadSettings.builder()
+                .setSchema(new FailsafeSchema())
+                .setCodePointLimit(Json.MAX_BODY_BYTES)
+                .build();
+        try {
+            return new ObjectMapper().valueToTree(new Load(settings).loadFromInputStream(in));
+        } catch (StackOverflowError | IllegalArgumentException e) {
+            throw Field.root(Json.object()).invalid("nests too deeply, contains itself or has an empty key");
+        }
+    }
+
+    private JsonNode resource(Field item, Path jobFile) throws IOException {
+        if (!item.json().isTextual() && !item.json().has("path")) {
+            return item.json();
+        }
+        ObjectNode resource = item.json().isTextual()
+                ? Json.object()
+                : item.only(List.of("path", "name", "type")).json().deepCopy();
+        Field path = item.json().isTextual() ? item : item.get("path");
+        Path local = jobFile.resolveSibling(path.line(4096));
+        if (!Files.isRegularFile(local)) {
+            throw path.invalid(
+                    Files.isDirectory(local)
+                            ? local + " is a folder; pack it, and give it type: archive"
+                            : "there is no file " + local);
+        }
+        String hash = hash(local);
+        localFiles.put(hash, local);
+        if (!resource.hasNonNull("name")) {
+            resource.put("name", local.getFileName().toString());
+        }
+        return resource.put("sha256", hash).without("path");
+    }
+
+    private static String hash(Path file) throws IOException {
+        try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), Sha256.newDigest())) {
+            in.transferTo(OutputStream.nullOutputStream());
+            return Sha256.hex(in.getMessageDigest().digest());
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.bobbin.cli;
+
+import io.quarkus.runtime.Quarkus;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(name = "serve", description = "Run a gateway in the foreground.")
+final class ServeCommand implements Runnable {
+    @Option(names = "--port", paramLabel = "PORT", description = "Default: FUNCTIONS_CUSTOMHANDLER_PORT, or else 8080.")
+    @Nullable
+    Integer port;
+
+    @Mixin
+    GatewayOptions options = new GatewayOptions();
+
+    @Override
+    public void run() {
+        options.apply();
+        if (port != null) {
+            System.setProperty("quarkus.http.port", port.toString());
+        }
+        Quarkus.run();
+    }
+}

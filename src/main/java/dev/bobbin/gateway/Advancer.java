@@ -1,0 +1,130 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterException;
+import dev.bobbin.job.Decision;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobRules;
+import dev.bobbin.job.Observation;
+import dev.bobbin.job.Observation.Blocked;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Found;
+import dev.bobbin.job.Observation.Released;
+import dev.bobbin.job.Step;
+import dev.bobbin.storage.BlobStore;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jboss.logging.Logger;
+
+/** Carries out what {@link JobRules} decides: store the next record, take the step, and decide again on what it found. */
+final class Advancer {
+    private static final Logger LOG = Logger.getLogger(Advancer.class);
+
+    private final JobRules rules;
+    private final JobRecords records;
+    private final Index index;
+    private final Reminders reminders;
+    private final Cluster cluster;
+    private final Launcher launcher;
+    private final ControllerLink controller;
+    private final Admission admission;
+    private final Clock clock;
+
+    Advancer(
+            BlobStore store,
+            Cluster cluster,
+            Launcher launcher,
+            ControllerLink controller,
+            Admission admission,
+            Gateway.Options options) {
+        this.rules = new JobRules(options.timing());
+        this.records = new JobRecords(store);
+        this.index = new Index(store);
+        this.reminders = new Reminders(store);
+        this.cluster = cluster;
+        this.launcher = launcher;
+        this.controller = controller;
+        this.admission = admission;
+        this.clock = options.clock();
+    }
+
+    private record Stored(StoredJob record, Decision decision) {}
+
+    /** Stores what follows from the observation, and takes no step. */
+    StoredJob apply(StoredJob job, Observation observation) {
+        return decideAndStore(job, observation).record();
+    }
+
+    /** Takes steps until there is only waiting, and tells of each record on the way. Returns when to look again. */
+    Optional<Instant> look(StoredJob job, Consumer<StoredJob> onRecord) {
+        Stored stored = decideAndStore(job, new Observation.Tick());
+        while (true) {
+            onRecord.accept(stored.record());
+            Decision decision = stored.decision();
+            if (decision.step() == Step.WAIT) {
+                return Optional.ofNullable(decision.lookAgainAt());
+            }
+            if (decision.step() == Step.SETTLE) {
+                rules.secretsExpire(decision.job())
+                        .ifPresent(due -> reminders.add(job.job().id(), due));
+                index.remove(Index.UNSETTLED, decision.job().origin());
+                return Optional.empty();
+            }
+            Finding finding = take(decision.step(), decision.job());
+            stored = decideAndStore(stored.record(), Found.about(decision.job().attempt(), finding));
+        }
+    }
+
+    private Stored decideAndStore(StoredJob start, Observation observation) {
+        for (StoredJob current = start; ; current = records.reread(start.job().id())) {
+            Job before = current.job();
+            Decision decision = rules.decide(before, observation, clock.instant());
+            Job after = decision.job();
+            if (after.revision() == before.revision()) {
+                return new Stored(current, decision);
+            }
+            boolean moved = after.state() != before.state();
+            if (moved && after.state().isFinal()) {
+                index.add(Index.ofFinalState(after.state()), after.origin());
+            }
+            Optional<StoredJob> replaced = records.replace(current, after);
+            if (replaced.isPresent()) {
+                if (moved) {
+                    LOG.infof("%s of %s is %s", after.id(), after.user(), after.state());
+                }
+                return new Stored(replaced.get(), decision);
+            }
+        }
+    }
+
+    private Finding take(Step step, Job job) {
+        try {
+            return switch (step) {
+                case PREPARE -> launcher.prepare(job);
+                case POST -> launcher.post(job);
+                case LISTEN -> controller.listen(job);
+                case ASK -> cluster.observe(Attempts.application(job));
+                case FENCE -> controller.fence(job);
+                case SIGNAL -> {
+                    controller.signalKill(job);
+                    yield cluster.observe(Attempts.application(job));
+                }
+                case KILL -> cluster.kill(Attempts.application(job));
+                case SALVAGE -> controller.salvage(job);
+                case RELEASE -> {
+                    admission.release(Objects.requireNonNull(job.attempt().slot()), Admission.holder(job));
+                    yield new Released();
+                }
+                case SETTLE, WAIT -> throw new IllegalArgumentException(step + " finds nothing");
+            };
+        } catch (ClusterException e) {
+            if (!Objects.equals(e.getMessage(), job.attempt().note())) {
+                LOG.warnf("%s: %s %s", job.id(), e.getMessage(), Objects.toString(e.getCause(), ""));
+            }
+            return new Blocked(String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.StagedFile;
+import dev.bobbin.protocol.AttemptKey;
+import java.util.Objects;
+import java.util.Optional;
+
+/** The names, places and key of a job's current attempt. */
+final class Attempts {
+    private Attempts() {}
+
+    static AttemptKey key(Job job) {
+        return AttemptKey.derive(
+                Objects.requireNonNull(job.secrets().seed()), job.attempt().number());
+    }
+
+    static Attempt.Placement placement(Job job) {
+        return Objects.requireNonNull(job.attempt().placement());
+    }
+
+    static Cluster.Application application(Job job) {
+        return new Cluster.Application(job.launchName(), placement(job).applicationId(), job.user());
+    }
+
+    static String launchFolder(Job job) {
+        return "user/" + job.user() + "/staging/" + job.launchName();
+    }
+
+    static String launchFile(Job job, String name) {
+        return launchFolder(job) + "/" + name;
+    }
+
+    static String outputFile(Attempt attempt, String name) {
+        return Objects.requireNonNull(attempt.placement()).applicationId() + "/" + name;
+    }
+
+    static Optional<StagedFile> upload(Job job, JobSpec.Resource resource) {
+        return Optional.ofNullable(resource.sha256()).map(job.origin().uploads()::get);
+    }
+
+    /** What YARN calls a resource, since it must not see the user's name for it. */
+    static String localName(int resourceIndex) {
+        return "resource-" + resourceIndex;
+    }
+}

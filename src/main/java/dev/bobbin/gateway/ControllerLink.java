@@ -1,0 +1,109 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.job.Activity;
+import dev.bobbin.job.Activity.LogSizes;
+import dev.bobbin.job.Attempt;
+import dev.bobbin.job.Attempt.Claim;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.Observation.Fenced;
+import dev.bobbin.job.Observation.Heard;
+import dev.bobbin.job.Observation.Salvaged;
+import dev.bobbin.job.Result;
+import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.Names;
+import dev.bobbin.protocol.Report;
+import dev.bobbin.protocol.Report.Field;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.BlobStore.Blob;
+import dev.bobbin.storage.Stores;
+import java.io.ByteArrayOutputStream;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.Future;
+
+/** The gateway's side of the files that it shares with an attempt's controller. Only signed content is believed. */
+final class ControllerLink {
+    private static final int REPORT_BYTES = 256 << 10;
+
+    private final BlobStore staging;
+    private final BlobStore output;
+    private final Logs logs;
+
+    ControllerLink(Stores stores, Logs logs) {
+        this.staging = stores.staging();
+        this.output = stores.output();
+        this.logs = logs;
+    }
+
+    Heard listen(Job job) {
+        AttemptKey key = Attempts.key(job);
+        Future<Optional<Blob>> reading = Parallel.start(() -> readReport(job, Names.HEARTBEAT));
+        Optional<Report> result =
+                readReport(job, Names.RESULT).flatMap(blob -> Report.verified(blob.content(), key, Names.RESULT));
+        if (result.isPresent()) {
+            return new Heard(activity(result.get()), result(result.get()), null);
+        }
+        Optional<Blob> heartbeat = Parallel.join(reading);
+        return new Heard(
+                heartbeat
+                        .flatMap(blob -> Report.verified(blob.content(), key, Names.HEARTBEAT))
+                        .map(ControllerLink::activity)
+                        .orElse(null),
+                null,
+                heartbeat.map(Blob::age).orElse(null));
+    }
+
+    /** The content tells our own earlier try, or another gateway's, from the controller's claim. */
+    Fenced fence(Job job) {
+        AttemptKey key = Attempts.key(job);
+        String name = Attempts.launchFile(job, Names.CLAIM);
+        boolean ours =
+                staging.create(name, key.proof(Names.CLAIM).getBytes(UTF_8)).isPresent()
+                        || staging.read(name, 0, REPORT_BYTES)
+                                .filter(blob -> key.isProof(Names.CLAIM, blob.content()))
+                                .isPresent();
+        return new Fenced(ours ? Claim.GATEWAY : Claim.CONTROLLER);
+    }
+
+    void signalKill(Job job) {
+        staging.put(
+                Attempts.launchFile(job, Names.KILL),
+                Attempts.key(job).proof(Names.KILL).getBytes(UTF_8));
+    }
+
+    Salvaged salvage(Job job) {
+        signalKill(job);
+        Attempt attempt = job.attempt();
+        LogSizes sizes =
+                new LogSizes(logs.measure(attempt, Logs.Stream.STDOUT), logs.measure(attempt, Logs.Stream.STDERR));
+        ByteArrayOutputStream tail = new ByteArrayOutputStream();
+        long from = Math.max(0, sizes.stderr() - Report.STDERR_TAIL_BYTES);
+        logs.copy(attempt, Logs.Stream.STDERR, from, sizes.stderr(), tail::writeBytes);
+        return new Salvaged(listen(job), sizes, tail.toString(UTF_8));
+    }
+
+    private Optional<Blob> readReport(Job job, String name) {
+        return output.read(Attempts.outputFile(job.attempt(), name), 0, REPORT_BYTES);
+    }
+
+    private static Activity activity(Report report) {
+        return new Activity(
+                report.number(Field.BEAT),
+                Instant.ofEpochMilli(report.number(Field.STARTED_AT)),
+                report.text(Field.PROGRESS).map(Double::valueOf).orElse(null),
+                report.text(Field.STATUS).orElse(null),
+                new LogSizes(report.number(Field.STDOUT_BYTES), report.number(Field.STDERR_BYTES)));
+    }
+
+    private static Result result(Report report) {
+        return new Result(
+                Result.End.valueOf(report.text(Field.END).orElseThrow()),
+                report.text(Field.EXIT_CODE).map(Integer::valueOf).orElse(null),
+                report.text(Field.FINAL_STATUS).map(Result.FinalStatus::valueOf).orElse(null),
+                report.text(Field.ERROR).orElse(""),
+                report.text(Field.STDERR_TAIL).orElse(""),
+                report.text(Field.LOGS_COMPLETE).map(Boolean::valueOf).orElse(false));
+    }
+}

@@ -1,0 +1,120 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.StagedFile;
+import dev.bobbin.job.Text;
+import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.storage.Stores;
+import java.io.StringWriter;
+import java.net.URI;
+import java.util.Base64;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+
+/** Translates a job into the XML of docs/descriptor.xsd. The same attempt gives the same bytes. */
+final class DescriptorWriter {
+    private final Stores stores;
+    private final boolean onYarn;
+    private final Gateway.Options options;
+
+    DescriptorWriter(Stores stores, boolean onYarn, Gateway.Options options) {
+        this.stores = stores;
+        this.onYarn = onYarn;
+        this.options = options;
+    }
+
+    byte[] write(Job job) {
+        StringWriter text = new StringWriter();
+        try {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
+            xml.writeStartElement("descriptor");
+            writeHeader(xml, job);
+            for (Text argument : job.spec().command()) {
+                xml.writeStartElement("argument");
+                writeValue(xml, argument, job);
+            }
+            Map<String, Text> environment = new TreeMap<>(job.spec().env());
+            job.spec().secretNames().forEach(name -> environment.put(name, Text.of(Text.Source.SECRET, name)));
+            for (Map.Entry<String, Text> variable : environment.entrySet()) {
+                xml.writeStartElement("variable");
+                xml.writeAttribute("name", variable.getKey());
+                writeValue(xml, variable.getValue(), job);
+            }
+            for (int i = 0; i < job.spec().resources().size(); i++) {
+                writeResource(xml, job, i);
+            }
+            xml.writeEndDocument();
+        } catch (XMLStreamException e) {
+            throw new IllegalStateException(e);
+        }
+        return text.toString().getBytes(UTF_8);
+    }
+
+    private void writeHeader(XMLStreamWriter xml, Job job) throws XMLStreamException {
+        String master = job.spec().kind() == JobSpec.Kind.YARN ? "child" : "controller";
+        xml.writeAttribute("format", "1");
+        xml.writeAttribute("job", job.id().text());
+        xml.writeAttribute("attempt", Integer.toString(job.attempt().number()));
+        xml.writeAttribute("master", onYarn ? master : "none");
+        xml.writeAttribute("launchFolder", stores.staging().clusterUri(Attempts.launchFile(job, "")));
+        xml.writeAttribute("outputRoot", stores.output().clusterUri(""));
+        xml.writeAttribute(
+                "heartbeatMillis", Long.toString(options.timing().heartbeat().toMillis()));
+        Optional<String> ownUrl = options.ownUrl().get();
+        if (ownUrl.isPresent()) {
+            xml.writeAttribute("hintUrl", ownUrl.get() + "/v1/jobs/" + job.id() + "/hint");
+        }
+    }
+
+    private static void writeValue(XMLStreamWriter xml, Text value, Job job) throws XMLStreamException {
+        for (Text.Part part : value.parts()) {
+            switch (part.source()) {
+                case LITERAL -> writePart(xml, "text", base64(part.value()));
+                case REFERENCE -> writePart(xml, "reference", part.value());
+                case SECRET -> {
+                    AttemptKey key = Attempts.key(job);
+                    String secret =
+                            Objects.requireNonNull(job.secrets().values().get(part.value()));
+                    writePart(xml, "secret", key.seal(secret));
+                }
+            }
+        }
+        xml.writeEndElement();
+    }
+
+    private static void writePart(XMLStreamWriter xml, String element, String value) throws XMLStreamException {
+        xml.writeEmptyElement(element);
+        xml.writeAttribute("value", value);
+    }
+
+    private void writeResource(XMLStreamWriter xml, Job job, int index) throws XMLStreamException {
+        JobSpec.Resource resource = job.spec().resources().get(index);
+        xml.writeEmptyElement("resource");
+        xml.writeAttribute("name", base64(resource.name()));
+        xml.writeAttribute("type", resource.archive() ? "archive" : "file");
+        Optional<StagedFile> upload = Attempts.upload(job, resource);
+        if (upload.isEmpty()) {
+            xml.writeAttribute(
+                    "uri", URI.create(Objects.requireNonNull(resource.uri())).toASCIIString());
+            return;
+        }
+        xml.writeAttribute("uri", stores.staging().clusterUri(upload.get().path()));
+        xml.writeAttribute("size", Long.toString(upload.get().size()));
+        xml.writeAttribute("timestamp", Long.toString(upload.get().timestamp()));
+        if (onYarn) {
+            xml.writeAttribute("localName", Attempts.localName(index));
+        }
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+}

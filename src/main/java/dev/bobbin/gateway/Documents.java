@@ -1,0 +1,72 @@
+package dev.bobbin.gateway;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.MapperFeature;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.StagedFile;
+import dev.bobbin.job.Ticket;
+import dev.bobbin.storage.BlobStore.Blob;
+import dev.bobbin.storage.StorageException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The documents in the records container, as JSON with a format version. The names of their components, and of the
+ * model's, are the stored format: StoredFormatTest fails if one changes.
+ */
+public final class Documents {
+    private static final int FORMAT = 1;
+    private static final ObjectMapper JSON = JsonMapper.builder()
+            .addModule(new JavaTimeModule())
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .disable(SerializationFeature.WRITE_DATES_AS_TIMESTAMPS, SerializationFeature.WRITE_DURATIONS_AS_TIMESTAMPS)
+            .enable(SerializationFeature.ORDER_MAP_ENTRIES_BY_KEYS)
+            .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+            .defaultPropertyInclusion(JsonInclude.Value.ALL_ALWAYS)
+            .build();
+
+    private Documents() {}
+
+    /** Without a job it is a tombstone, which keeps a half-made submit from committing after its marker is gone. */
+    public record JobDocument(@Nullable Job job) {}
+
+    public record KeyDocument(Ticket ticket, String requestHash) {}
+
+    public record ResourceDocument(StagedFile file, Instant lastUsed) {}
+
+    public record SlotDocument(JobId job, int attempt) {}
+
+    static byte[] write(Record document) {
+        ObjectNode json = JSON.createObjectNode().put("format", FORMAT);
+        json.setAll(JSON.<ObjectNode>valueToTree(document));
+        try {
+            return JSON.writeValueAsBytes(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static <T extends Record> T read(Blob blob, Class<T> type) {
+        try {
+            JsonNode json = JSON.readTree(blob.content());
+            if (json.path("format").asInt() != FORMAT) {
+                throw new StorageException("A stored document has format " + json.path("format")
+                        + ", and this version of Bobbin reads " + FORMAT);
+            }
+            return JSON.treeToValue(((ObjectNode) json).without("format"), type);
+        } catch (IOException e) {
+            // Not chained: the parser's message may quote a secret.
+            throw new StorageException("A stored " + type.getSimpleName() + " is damaged");
+        }
+    }
+}

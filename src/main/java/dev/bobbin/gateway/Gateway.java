@@ -1,0 +1,219 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.gateway.JobQuery.Page;
+import dev.bobbin.gateway.Refusal.Code;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Observation;
+import dev.bobbin.job.Timing;
+import dev.bobbin.protocol.Names;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.Stores;
+import java.net.URI;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** What every interface can ask of Bobbin. A job that the caller may not see does not exist for them. */
+public final class Gateway implements AutoCloseable {
+    /** How long a status waits for fresh news, so that a hung cluster cannot hold it. */
+    private static final Duration STATUS_PATIENCE = Duration.ofMillis(300);
+
+    private final BlobStore store;
+    private final Cluster cluster;
+    private final JobRecords records;
+    private final Resources resources;
+    private final Logs logs;
+    private final Advancer advancer;
+    private final Watches watches;
+    private final Submitter submitter;
+    private final Sweep sweep;
+
+    /**
+     * The operator's choices, and the sources of time and ids.
+     *
+     * @param ownUrl where controllers can reach a gateway, if they can
+     * @param maxRunning 0 for no limit
+     */
+    public record Options(
+            Timing timing,
+            Duration pollInterval,
+            Duration sweepInterval,
+            int maxRunning,
+            Supplier<Optional<String>> ownUrl,
+            Clock clock,
+            RandomGenerator random) {}
+
+    public Gateway(Stores stores, Cluster cluster, Options options) {
+        this.store = stores.records();
+        this.cluster = cluster;
+        records = new JobRecords(store);
+        resources = new Resources(stores, options.clock());
+        logs = new Logs(stores.output());
+        Admission admission = new Admission(store, options.maxRunning());
+        Launcher launcher = new Launcher(stores, cluster, resources, admission, options);
+        advancer = new Advancer(store, cluster, launcher, new ControllerLink(stores, logs), admission, options);
+        watches = new Watches(records, advancer, admission, options);
+        submitter = new Submitter(store, resources, advancer, watches, options);
+        sweep = new Sweep(store, admission, advancer, watches, options.clock());
+    }
+
+    public Resources resources() {
+        return resources;
+    }
+
+    public Logs logs() {
+        return logs;
+    }
+
+    public Accepted submit(Caller caller, JobRequest request, @Nullable String key) {
+        requireSupported(request.spec());
+        return key == null ? submitter.submit(caller.user(), request) : submitter.submit(caller.user(), request, key);
+    }
+
+    /** As a submit, but a repeated key stands for its latest job, and retries that one if it failed. */
+    public Accepted submitOrRetry(Caller caller, JobRequest request, String key) {
+        Accepted first = submit(caller, request, key);
+        if (!first.replay()) {
+            return first;
+        }
+        StoredJob latest = withRetries(records.reread(first.job().id())).getLast();
+        return Submitter.isRetriable(latest.job())
+                ? submitter.retry(latest, request.secretValues())
+                : new Accepted(latest.job(), true);
+    }
+
+    public Accepted retry(Caller caller, JobId id) {
+        return submitter.retry(visible(caller, id), null);
+    }
+
+    /** The record, brought up to date with the controller's latest report. */
+    public Seen status(Caller caller, JobId id) {
+        StoredJob stored = visible(caller, id);
+        return new Seen(stored.job().state().isFinal() ? stored : watches.look(stored, STATUS_PATIENCE));
+    }
+
+    /** The records as they are stored, in the order asked for. */
+    public <T> List<Optional<T>> statuses(Caller caller, List<JobId> ids, Function<Job, T> view) {
+        return Parallel.map(ids, id -> find(caller, id).map(StoredJob::job).map(view));
+    }
+
+    public Job cancel(Caller caller, JobId id) {
+        StoredJob cancelled = advancer.apply(visible(caller, id), new Observation.CancelRequested());
+        watches.nudge(cancelled);
+        return cancelled.job();
+    }
+
+    public <T> Page<T> list(Caller caller, JobQuery asked, Function<Job, T> view) {
+        if (asked.user() != null && !caller.maySee(asked.user())) {
+            throw new Refusal(Code.FORBIDDEN, "user: only an admin may list another user's jobs");
+        }
+        JobQuery query = caller.admin() ? asked : asked.of(caller.user());
+        if (query.key() == null) {
+            return new JobLister(store).list(query, view);
+        }
+        List<StoredJob> jobs = submitter
+                .find(Objects.requireNonNullElse(query.user(), caller.user()), query.key())
+                .map(this::withRetries)
+                .orElse(List.of());
+        return new Page<>(
+                jobs.reversed().stream()
+                        .map(StoredJob::job)
+                        .filter(query::matches)
+                        .limit(query.limit())
+                        .map(view)
+                        .toList(),
+                null);
+    }
+
+    /** A controller's call to look at its job. False if the proof is not that of the job's current attempt. */
+    public boolean hint(JobId id, String proof) {
+        Optional<StoredJob> job = records.read(id)
+                .filter(stored -> stored.job().secrets().seed() != null)
+                .filter(stored -> Attempts.key(stored.job()).isProof(Names.HINT, proof.getBytes(UTF_8)));
+        job.ifPresent(stored -> watches.look(stored, STATUS_PATIENCE));
+        return job.isPresent();
+    }
+
+    public void sweep() {
+        sweep.run();
+    }
+
+    /** Throws unless storage answers. */
+    public void checkStorage() {
+        store.list(Index.UNSETTLED, null, 1);
+    }
+
+    @Override
+    public void close() {
+        watches.close();
+    }
+
+    private List<StoredJob> withRetries(StoredJob first) {
+        List<StoredJob> chain = new ArrayList<>();
+        for (Optional<StoredJob> next = Optional.of(first); next.isPresent(); ) {
+            chain.add(next.get());
+            next = Optional.ofNullable(next.get().job().retry()).flatMap(retry -> records.read(retry.ticket()));
+        }
+        return chain;
+    }
+
+    private void requireSupported(JobSpec spec) {
+        if (cluster.isYarn()) {
+            return;
+        }
+        if (spec.kind() == JobSpec.Kind.YARN) {
+            throw new Refusal(Code.UNSUPPORTED, "kind: 'yarn' needs a cluster, and bobbin.yarn.urls is not set");
+        }
+        for (JobSpec.Resource resource : spec.resources()) {
+            if (resource.uri() != null
+                    && !"file".equalsIgnoreCase(URI.create(resource.uri()).getScheme())) {
+                throw new Refusal(
+                        Code.UNSUPPORTED,
+                        "resources: '" + resource.name() + "' must be uploaded or at a file: URI, without a cluster");
+            }
+        }
+    }
+
+    private Optional<StoredJob> find(Caller caller, JobId id) {
+        return records.read(id).filter(stored -> caller.maySee(stored.job().user()));
+    }
+
+    private StoredJob visible(Caller caller, JobId id) {
+        return find(caller, id).orElseThrow(() -> new Refusal(Code.NOT_FOUND, "There is no job " + id));
+    }
+
+    /** A job that the caller may see, and may go on to wait for. */
+    public final class Seen {
+        private StoredJob stored;
+
+        private Seen(StoredJob stored) {
+            this.stored = stored;
+        }
+
+        public Job job() {
+            return stored.job();
+        }
+
+        /** Returns when the condition holds, the job is final or the time is up. */
+        public Job await(Predicate<Job> condition, Duration limit) {
+            Predicate<Job> done = condition.or(job -> job.state().isFinal());
+            if (limit.isPositive() && !done.test(job())) {
+                stored = watches.await(stored, done, limit);
+            }
+            return job();
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Origin;
+import dev.bobbin.job.State;
+import dev.bobbin.job.Ticket;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/**
+ * Empty blobs whose names list jobs newest first, one list per facet. They are hints, checked against records. The
+ * facet of unsettled jobs is also the sweep's set.
+ */
+final class Index {
+    static final String ALL = "index/all/";
+    static final String UNSETTLED = "index/unsettled/";
+
+    private static final long END_OF_TIME = 9_999_999_999_999L;
+    private static final byte[] EMPTY = {};
+
+    private final BlobStore store;
+
+    Index(BlobStore store) {
+        this.store = store;
+    }
+
+    static String ofUser(String user) {
+        return "index/user/" + user + "/";
+    }
+
+    static String ofLabel(String key, String value) {
+        return "index/label/" + Sha256.of(key + "=" + value).substring(0, 32) + "/";
+    }
+
+    static String ofFinalState(State state) {
+        return "index/state/" + state + "/";
+    }
+
+    static List<String> facetsAtSubmit(Origin origin) {
+        List<String> facets = new ArrayList<>(List.of(UNSETTLED, ALL, ofUser(origin.user())));
+        origin.spec().labels().forEach((key, value) -> facets.add(ofLabel(key, value)));
+        return facets;
+    }
+
+    /** Lets a listing skip other users' jobs unread, without their names showing in a cursor. */
+    static String userTag(String user) {
+        return Sha256.of(user).substring(0, 8);
+    }
+
+    void add(String facet, Origin origin) {
+        store.put(name(facet, origin), EMPTY);
+    }
+
+    void remove(String facet, Origin origin) {
+        store.delete(name(facet, origin));
+    }
+
+    /** The time is split into folders, so that a local folder never has to sort all jobs for one page. */
+    private static String name(String facet, Origin origin) {
+        Ticket ticket = origin.ticket();
+        String time = String.format(
+                Locale.ROOT, "%013d", END_OF_TIME - ticket.createdAt().toEpochMilli());
+        return facet + time.substring(0, 5) + "/" + time.substring(5, 8) + "/"
+                + String.join("-", time.substring(8), ticket.id().text(), ticket.nonce(), userTag(origin.user()));
+    }
+
+    record Entry(Ticket ticket, String userTag) {
+        static Entry parse(String facet, String name) {
+            String[] parts = name.substring(facet.length()).replace("/", "").split("-", -1);
+            Instant createdAt = Instant.ofEpochMilli(END_OF_TIME - Long.parseLong(parts[0]));
+            return new Entry(new Ticket(new JobId(parts[1]), createdAt, parts[2]), parts[3]);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.Launch;
+import dev.bobbin.job.Attempt.Placement;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Observation.Blocked;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Placed;
+import dev.bobbin.job.StagedFile;
+import dev.bobbin.protocol.Names;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.Stores;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+
+/**
+ * Launches an attempt, in three storage round trips: list the slots; take one and write the descriptor; and, in
+ * {@link Advancer}, store the placement. Then it posts.
+ */
+final class Launcher {
+    /** Owns the controller's files. No user can have this name. */
+    private static final String SYSTEM_USER = "_bobbin";
+
+    private final Stores stores;
+    private final Cluster cluster;
+    private final Resources resources;
+    private final Admission admission;
+    private final DescriptorWriter descriptors;
+    private final Clock clock;
+    private final Map<String, StagedFile> controllerFiles = new ConcurrentHashMap<>();
+
+    Launcher(Stores stores, Cluster cluster, Resources resources, Admission admission, Gateway.Options options) {
+        this.stores = stores;
+        this.cluster = cluster;
+        this.resources = resources;
+        this.admission = admission;
+        this.descriptors = new DescriptorWriter(stores, cluster.isYarn(), options);
+        this.clock = options.clock();
+    }
+
+    Finding prepare(Job job) {
+        Future<StagedFile> script = Parallel.start(() -> controllerFile(Names.SCRIPT));
+        Future<StagedFile> jar = Parallel.start(() -> controllerFile(Names.JAR));
+        boolean needsSlot = admission.needsSlot(job);
+        List<Integer> free = needsSlot ? admission.free() : List.of();
+        if (needsSlot && free.isEmpty()) {
+            return new Blocked(admission.whyFull());
+        }
+        // Before the slot, so that no job holds one while the cluster is down.
+        String applicationId = cluster.reserve(job.user());
+
+        byte[] xml = descriptors.write(job);
+        String hash = Sha256.of(xml);
+        Future<StagedFile> descriptor = Parallel.start(() -> stageDescriptor(job, xml, hash));
+        Future<Optional<Integer>> taking = Parallel.start(() -> admission.take(job, free));
+        stores.output().prepare();
+        Optional<Integer> slot = Parallel.join(taking);
+        if (needsSlot && slot.isEmpty()) {
+            return new Blocked(admission.whyFull());
+        }
+        Placement placement = new Placement(
+                applicationId,
+                Parallel.join(script),
+                Parallel.join(jar),
+                Parallel.join(descriptor),
+                hash,
+                clock.instant());
+        return new Placed(placement, slot.orElse(null));
+    }
+
+    Finding post(Job job) {
+        Placement placement = Attempts.placement(job);
+        List<Launch.File> files = new ArrayList<>();
+        files.add(file(Names.SCRIPT, placement.script(), false));
+        files.add(file(Names.JAR, placement.jar(), false));
+        files.add(file(Names.DESCRIPTOR, placement.descriptor(), false));
+        List<JobSpec.Resource> wanted = job.spec().resources();
+        for (int i = 0; i < wanted.size(); i++) {
+            Optional<StagedFile> upload = Attempts.upload(job, wanted.get(i));
+            if (upload.isPresent() && cluster.isYarn()) {
+                files.add(
+                        file(Attempts.localName(i), upload.get(), wanted.get(i).archive()));
+            }
+        }
+        Future<Boolean> idFile = Parallel.start(() -> {
+            byte[] line = (placement.applicationId() + "\n").getBytes(UTF_8);
+            stores.staging().put(Attempts.launchFile(job, Names.APPLICATION_ID_FILE), line);
+            return true;
+        });
+        Finding finding = cluster.launch(new Launch(
+                Attempts.application(job),
+                Objects.requireNonNullElse(job.spec().name(), job.id().text()),
+                job.spec().container(),
+                files,
+                placement.descriptorHash(),
+                Attempts.key(job)));
+        Parallel.join(idFile);
+        return finding;
+    }
+
+    private Launch.File file(String name, StagedFile file, boolean archive) {
+        String uri = stores.staging().clusterUri(file.path());
+        return new Launch.File(name, uri, file.size(), file.timestamp(), archive, !name.equals(Names.DESCRIPTOR));
+    }
+
+    private StagedFile controllerFile(String name) {
+        StagedFile known = controllerFiles.get(name);
+        if (known == null) {
+            known = resources.stage(SYSTEM_USER, Bundled.read(name));
+            controllerFiles.put(name, known);
+        }
+        return known;
+    }
+
+    /** Never overwrites: a racing gateway may have given YARN the first one's timestamp. */
+    private StagedFile stageDescriptor(Job job, byte[] xml, String hash) {
+        String path = Attempts.launchFolder(job) + ".xml." + hash;
+        BlobStore staging = stores.staging();
+        BlobStore.Version version = staging.create(path, xml)
+                .or(() -> staging.read(path, 0, 1).map(BlobStore.Blob::version))
+                .orElseThrow();
+        return new StagedFile(path, xml.length, version.timestamp());
+    }
+}

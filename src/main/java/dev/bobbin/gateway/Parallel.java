@@ -1,0 +1,73 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.storage.StorageException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.Semaphore;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Independent remote calls, side by side on virtual threads, so that they cost one round trip. */
+final class Parallel {
+    private static final int WIDTH = 32;
+
+    private Parallel() {}
+
+    static <T extends @Nullable Object> Future<T> start(Supplier<T> call) {
+        FutureTask<T> task = new FutureTask<>(call::get);
+        Thread.startVirtualThread(task);
+        return task;
+    }
+
+    static <T extends @Nullable Object> T join(Future<T> started) {
+        try {
+            return started.get();
+        } catch (InterruptedException e) {
+            throw interrupted(e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e);
+        }
+    }
+
+    /** Keeps the order. The first failure is thrown, and calls not yet begun are dropped. */
+    static <T, R> List<R> map(Collection<T> items, Function<T, R> call) {
+        Semaphore room = new Semaphore(WIDTH);
+        List<Future<R>> started = new ArrayList<>();
+        int joined = 0;
+        for (T item : items) {
+            try {
+                room.acquire();
+            } catch (InterruptedException e) {
+                throw interrupted(e);
+            }
+            while (joined < started.size() && started.get(joined).isDone()) {
+                join(started.get(joined++));
+            }
+            started.add(start(() -> {
+                try {
+                    return call.apply(item);
+                } finally {
+                    room.release();
+                }
+            }));
+        }
+        return started.stream().map(Parallel::join).toList();
+    }
+
+    static void run(Collection<Runnable> calls) {
+        map(calls, call -> {
+            call.run();
+            return call;
+        });
+    }
+
+    static StorageException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new StorageException("The wait for storage was interrupted", cause);
+    }
+}

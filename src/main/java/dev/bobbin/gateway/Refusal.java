@@ -1,0 +1,44 @@
+package dev.bobbin.gateway;
+
+/** A request that is not carried out. The message names the cause, and never holds a secret. */
+public final class Refusal extends RuntimeException {
+    /** The stable {@code code} of an error, in lower case, with its HTTP status. */
+    public enum Code {
+        INVALID_REQUEST(400),
+        HASH_MISMATCH(400),
+        UNAUTHENTICATED(401),
+        FORBIDDEN(403),
+        NOT_FOUND(404),
+        METHOD_NOT_ALLOWED(405),
+        KEY_CONFLICT(409),
+        NOT_RETRIABLE(409),
+        TOO_LARGE(413),
+        MISSING_RESOURCE(422),
+        UNSUPPORTED(422),
+        INTERNAL_ERROR(500),
+        BUSY(503),
+        TIMEOUT(503),
+        STORAGE_UNAVAILABLE(503);
+
+        private final int status;
+
+        Code(int status) {
+            this.status = status;
+        }
+
+        public int status() {
+            return status;
+        }
+    }
+
+    private final Code code;
+
+    public Refusal(Code code, String detail) {
+        super(detail, null, false, false);
+        this.code = code;
+    }
+
+    public Code code() {
+        return code;
+    }
+}

@@ -1,0 +1,152 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.bobbin.gateway.Documents.ResourceDocument;
+import dev.bobbin.gateway.Refusal.Code;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.StagedFile;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.Stores;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Uploaded files, by owner and SHA-256. Each upload gets a blob name of its own, and the first record to be created
+ * picks the one that counts. So a blob that a job may use is never written twice.
+ */
+public final class Resources {
+    /** The last use is kept to within this, so that most submits need not write it. */
+    private static final Duration USE_PRECISION = Duration.ofDays(1);
+
+    private static final int TAR_MAGIC_OFFSET = 257;
+    private static final int HEAD_BYTES = 512;
+
+    private final BlobStore records;
+    private final BlobStore staging;
+    private final Clock clock;
+
+    Resources(Stores stores, Clock clock) {
+        this.records = stores.records();
+        this.staging = stores.staging();
+        this.clock = clock;
+    }
+
+    public record Upload(StagedFile file, boolean created) {}
+
+    /** A job's uploads, and the writes that record their use. */
+    record Resolved(Map<String, StagedFile> uploads, List<Runnable> touches) {}
+
+    private record Found(ResourceDocument document, String etag) {}
+
+    public List<String> missing(String user, Collection<String> hashes) {
+        List<String> distinct = hashes.stream().distinct().toList();
+        List<Optional<Found>> found = Parallel.map(distinct, hash -> find(user, hash));
+        return IntStream.range(0, distinct.size())
+                .filter(i -> found.get(i).isEmpty())
+                .mapToObj(distinct::get)
+                .toList();
+    }
+
+    /** The bytes are checked even if the resource is there already, so a wrong hash is always refused. */
+    public Upload upload(String user, String hash, InputStream content) {
+        VerifyingStream verified = new VerifyingStream(content, hash);
+        Optional<Found> existing = find(user, hash);
+        if (existing.isPresent()) {
+            verified.drain();
+            return new Upload(existing.get().document().file(), false);
+        }
+        byte[] head = verified.head(HEAD_BYTES);
+        String path = name(user, hash) + "/" + UUID.randomUUID() + archiveExtension(head);
+        long timestamp = staging.upload(path, new SequenceInputStream(new ByteArrayInputStream(head), verified));
+        StagedFile file = new StagedFile(path, verified.size(), timestamp);
+        if (records.create(name(user, hash), Documents.write(new ResourceDocument(file, clock.instant())))
+                .isPresent()) {
+            return new Upload(file, true);
+        }
+        StagedFile winner = find(user, hash).orElseThrow().document().file();
+        if (!winner.equals(file)) {
+            staging.delete(path);
+        }
+        return new Upload(winner, winner.equals(file));
+    }
+
+    StagedFile stage(String user, byte[] content) {
+        return upload(user, Sha256.of(content), new ByteArrayInputStream(content))
+                .file();
+    }
+
+    Resolved resolve(String user, List<JobSpec.Resource> resources) {
+        List<JobSpec.Resource> uploaded =
+                resources.stream().filter(resource -> resource.sha256() != null).toList();
+        List<Optional<Found>> found = Parallel.map(uploaded, resource -> find(user, hash(resource)));
+        String missing = IntStream.range(0, uploaded.size())
+                .filter(i -> found.get(i).isEmpty())
+                .mapToObj(i -> "'" + uploaded.get(i).name() + "' (" + hash(uploaded.get(i)) + ")")
+                .collect(Collectors.joining(", "));
+        if (!missing.isEmpty()) {
+            throw new Refusal(
+                    Code.MISSING_RESOURCE,
+                    "resources: not uploaded: " + missing + ". PUT /v1/resources/{sha256} first");
+        }
+        Resolved resolved = new Resolved(new HashMap<>(), new ArrayList<>());
+        for (int i = 0; i < uploaded.size(); i++) {
+            add(resolved, user, uploaded.get(i), found.get(i).orElseThrow());
+        }
+        return resolved;
+    }
+
+    private void add(Resolved resolved, String user, JobSpec.Resource resource, Found found) {
+        StagedFile file = found.document().file();
+        if (resource.archive() && !file.path().matches(".*\\.(zip|tar|tar\\.gz)")) {
+            throw new Refusal(
+                    Code.UNSUPPORTED, "resources: '" + resource.name() + "' is not a zip, jar, tar or tar.gz archive");
+        }
+        boolean first = resolved.uploads().put(hash(resource), file) == null;
+        if (first && found.document().lastUsed().plus(USE_PRECISION).isBefore(clock.instant())) {
+            byte[] used = Documents.write(new ResourceDocument(file, clock.instant()));
+            resolved.touches().add(() -> records.replace(name(user, hash(resource)), used, found.etag()));
+        }
+    }
+
+    private Optional<Found> find(String user, String hash) {
+        return records.read(name(user, hash))
+                .map(blob -> new Found(
+                        Documents.read(blob, ResourceDocument.class),
+                        blob.version().etag()));
+    }
+
+    /** YARN unpacks by the blob's extension, and an upload has no name to take one from. */
+    private static String archiveExtension(byte[] head) {
+        String text = new String(head, ISO_8859_1);
+        if (text.startsWith("PK\3\4") || text.startsWith("PK\5\6")) {
+            return ".zip";
+        }
+        if (text.startsWith("\37\213")) {
+            return ".tar.gz";
+        }
+        return text.startsWith("ustar", TAR_MAGIC_OFFSET) ? ".tar" : "";
+    }
+
+    private static String hash(JobSpec.Resource resource) {
+        return Objects.requireNonNull(resource.sha256());
+    }
+
+    private static String name(String user, String hash) {
+        return "resources/" + user + "/" + hash;
+    }
+}

@@ -1,0 +1,235 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.gateway.Documents.KeyDocument;
+import dev.bobbin.gateway.Refusal.Code;
+import dev.bobbin.gateway.Resources.Resolved;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.Observation;
+import dev.bobbin.job.Origin;
+import dev.bobbin.job.Secrets;
+import dev.bobbin.job.State;
+import dev.bobbin.job.Ticket;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.BlobStore.Blob;
+import dev.bobbin.storage.StorageException;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Accepts jobs, in three round trips:
+ *
+ * <ol>
+ *   <li>read the key and the resources' records;
+ *   <li>fix a ticket in the key, and write the sweep marker and the index entries;
+ *   <li>create the record, which commits.
+ * </ol>
+ *
+ * A replay finds the ticket in the key and repeats steps 2 and 3. If the id went to another job or to the sweep's
+ * tombstone, it swaps a new ticket into the key. An explicit retry is the same, with the old job's record as its key.
+ */
+final class Submitter {
+    private static final int DRAWS = 10;
+
+    private final BlobStore store;
+    private final JobRecords records;
+    private final Index index;
+    private final Resources resources;
+    private final Advancer advancer;
+    private final Watches watches;
+    private final Clock clock;
+    private final RandomGenerator ids;
+    private final SecureRandom seeds = new SecureRandom();
+
+    Submitter(BlobStore store, Resources resources, Advancer advancer, Watches watches, Gateway.Options options) {
+        this.store = store;
+        this.records = new JobRecords(store);
+        this.index = new Index(store);
+        this.resources = resources;
+        this.advancer = advancer;
+        this.watches = watches;
+        this.clock = options.clock();
+        this.ids = options.random();
+    }
+
+    Accepted submit(String user, JobRequest request) {
+        Resolved resolved = resources.resolve(user, request.spec().resources());
+        for (int draw = 0; draw < DRAWS; draw++) {
+            Origin origin = new Origin(newTicket(), user, null, null, request.spec(), resolved.uploads());
+            announce(origin, resolved.touches());
+            Optional<Accepted> accepted = commit(origin, request.secretValues());
+            if (accepted.isPresent()) {
+                return new Accepted(accepted.get().job(), false);
+            }
+        }
+        throw noFreeId();
+    }
+
+    Accepted submit(String user, JobRequest request, String key) {
+        String name = keyName(user, key);
+        String requestHash = Sha256.of(Documents.write(request));
+        Future<Resolved> resolving =
+                Parallel.start(() -> resources.resolve(user, request.spec().resources()));
+        Ticket unusable = null;
+        for (int draw = 0; draw < DRAWS; draw++) {
+            Optional<Blob> blob = store.read(name);
+            Optional<Ticket> fixed = blob.map(found -> ticketIn(found, requestHash));
+            Optional<StoredJob> made = fixed.flatMap(records::read);
+            if (made.isPresent()) {
+                return new Accepted(made.get().job(), true);
+            }
+            Resolved resolved = Parallel.join(resolving);
+            boolean fresh = fixed.isEmpty() || fixed.get().equals(unusable);
+            Ticket ticket = fresh ? newTicket() : fixed.get();
+            Origin origin = new Origin(ticket, user, key, null, request.spec(), resolved.uploads());
+            Future<Boolean> holds =
+                    Parallel.start(() -> !fresh || fix(name, blob, new KeyDocument(ticket, requestHash)));
+            announce(origin, resolved.touches());
+            if (!Parallel.join(holds)) {
+                withdraw(origin);
+                continue;
+            }
+            Optional<Accepted> accepted = commit(origin, request.secretValues());
+            if (accepted.isPresent()) {
+                return accepted.get();
+            }
+            unusable = ticket;
+        }
+        throw noFreeId();
+    }
+
+    /** The secret values come from the repeated request if there is one, and otherwise from the old record. */
+    Accepted retry(StoredJob failed, @Nullable Map<String, String> secretValues) {
+        StoredJob old = failed;
+        Ticket unusable = null;
+        for (int draw = 0; draw < DRAWS; draw++) {
+            Job job = old.job();
+            Job.Retry retry = job.retry();
+            Optional<StoredJob> made = retry == null ? Optional.empty() : records.read(retry.ticket());
+            if (made.isPresent()) {
+                advancer.apply(old, new Observation.RetryMade());
+                return new Accepted(made.get().job(), true);
+            }
+            Map<String, String> values =
+                    Objects.requireNonNullElse(secretValues, job.secrets().values());
+            requireRetriable(job, values);
+            if (retry == null || retry.ticket().equals(unusable)) {
+                old = advancer.apply(old, new Observation.RetryFixed(newTicket(), unusable));
+                continue;
+            }
+            Resolved resolved = resources.resolve(job.user(), job.spec().resources());
+            Origin origin = new Origin(
+                    retry.ticket(),
+                    job.user(),
+                    job.origin().idempotencyKey(),
+                    job.id(),
+                    job.spec(),
+                    resolved.uploads());
+            announce(origin, resolved.touches());
+            Optional<Accepted> accepted = commit(origin, values);
+            if (accepted.isPresent()) {
+                advancer.apply(old, new Observation.RetryMade());
+                return accepted.get();
+            }
+            unusable = retry.ticket();
+        }
+        throw noFreeId();
+    }
+
+    /** The job that a key first made. */
+    Optional<StoredJob> find(String user, String key) {
+        return store.read(keyName(user, key))
+                .flatMap(blob ->
+                        records.read(Documents.read(blob, KeyDocument.class).ticket()));
+    }
+
+    static boolean isRetriable(Job job) {
+        return job.state().isFinal() && job.state() != State.SUCCESS;
+    }
+
+    private static void requireRetriable(Job job, Map<String, String> secretValues) {
+        if (!isRetriable(job)) {
+            throw new Refusal(
+                    Code.NOT_RETRIABLE,
+                    job.id() + " is " + job.state() + "; only a failed or cancelled job is retried");
+        }
+        if (!secretValues.keySet().containsAll(job.spec().secretNames())) {
+            throw new Refusal(Code.NOT_RETRIABLE, "The secrets of " + job.id() + " have been erased; submit it again");
+        }
+    }
+
+    private static Ticket ticketIn(Blob blob, String requestHash) {
+        KeyDocument key = Documents.read(blob, KeyDocument.class);
+        if (!key.requestHash().equals(requestHash)) {
+            throw new Refusal(
+                    Code.KEY_CONFLICT,
+                    "Idempotency-Key: already used with a different request, for "
+                            + key.ticket().id());
+        }
+        return key.ticket();
+    }
+
+    private boolean fix(String name, Optional<Blob> old, KeyDocument key) {
+        byte[] content = Documents.write(key);
+        Supplier<Boolean> isOurs = () -> store.read(name)
+                .filter(blob -> Documents.read(blob, KeyDocument.class).equals(key))
+                .isPresent();
+        return (old.isEmpty()
+                                ? store.create(name, content)
+                                : store.replace(
+                                        name, content, old.get().version().etag()))
+                        .isPresent()
+                || isOurs.get();
+    }
+
+    private void announce(Origin origin, List<Runnable> alongside) {
+        List<Runnable> writes = new ArrayList<>(alongside);
+        Index.facetsAtSubmit(origin).forEach(facet -> writes.add(() -> index.add(facet, origin)));
+        Parallel.run(writes);
+    }
+
+    /** Only for a ticket that can never commit. */
+    private void withdraw(Origin origin) {
+        Parallel.run(Index.facetsAtSubmit(origin).stream()
+                .<Runnable>map(facet -> () -> index.remove(facet, origin))
+                .toList());
+    }
+
+    /** Empty if the ticket's id is taken by another job or a tombstone. */
+    private Optional<Accepted> commit(Origin origin, Map<String, String> secretValues) {
+        byte[] seed = new byte[32];
+        seeds.nextBytes(seed);
+        Secrets secrets = new Secrets(HexFormat.of().formatHex(seed), secretValues);
+        Optional<StoredJob> stored =
+                records.create(Job.accepted(origin, secrets, clock.instant())).or(() -> records.read(origin.ticket()));
+        if (stored.isEmpty()) {
+            withdraw(origin);
+        }
+        stored.ifPresent(watches::nudge);
+        // The seed tells a write of ours whose reply was lost from a concurrent replay's.
+        return stored.map(
+                found -> new Accepted(found.job(), !found.job().secrets().equals(secrets)));
+    }
+
+    private Ticket newTicket() {
+        return Ticket.draw(clock.instant(), ids);
+    }
+
+    private static String keyName(String user, String key) {
+        return "keys/" + user + "/" + Sha256.of(key);
+    }
+
+    private static StorageException noFreeId() {
+        return new StorageException("No job id could be fixed in " + DRAWS + " tries");
+    }
+}

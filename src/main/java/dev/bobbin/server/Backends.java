@@ -1,0 +1,113 @@
+package dev.bobbin.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.LocalCluster;
+import dev.bobbin.cluster.NodeLayout;
+import dev.bobbin.cluster.ResourceManager;
+import dev.bobbin.cluster.YarnCluster;
+import dev.bobbin.gateway.Bundled;
+import dev.bobbin.storage.AzureAccount;
+import dev.bobbin.storage.FolderStore;
+import dev.bobbin.storage.Stores;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.vertx.core.Vertx;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Chooses storage and cluster from the settings: Azure Blob with YARN, or a folder with child processes. */
+record Backends(Stores stores, Cluster cluster) {
+    // The NodeManager's shell fills in the variables. A folder that a node lacks is skipped.
+    private static final String APACHE_AND_HDINSIGHT_CLASSPATH = Stream.of(
+                    "$HADOOP_COMMON_HOME/share/hadoop/common",
+                    "$HADOOP_HDFS_HOME/share/hadoop/hdfs",
+                    "$HADOOP_YARN_HOME/share/hadoop/yarn",
+                    "/usr/hdp/current/hadoop-client",
+                    "/usr/hdp/current/hadoop-hdfs-client",
+                    "/usr/hdp/current/hadoop-yarn-client",
+                    "$HADOOP_COMMON_HOME/share/hadoop/tools")
+            .map(folder -> folder + "/*:" + folder + "/lib/*")
+            .collect(Collectors.joining(":"));
+
+    static Backends of(Settings settings, Vertx vertx) {
+        Optional<String> connectionString = settings.storage().connectionString();
+        Optional<List<String>> urls = settings.yarn().urls();
+        if (connectionString.isPresent() != urls.isPresent()) {
+            throw new ConfigurationException(
+                    "Set both bobbin.storage.connection-string and bobbin.yarn.urls for a cluster, or neither");
+        }
+        return urls.isPresent()
+                ? new Backends(
+                        azure(settings, vertx, connectionString.orElseThrow()), yarn(settings, vertx, urls.get()))
+                : embedded(settings);
+    }
+
+    private static Stores azure(Settings settings, Vertx vertx, String connectionString) {
+        Settings.Storage storage = settings.storage();
+        if (storage.clusterUri().filter(uri -> !uri.contains("{container}")).isPresent()) {
+            throw new ConfigurationException("bobbin.storage.cluster-uri must contain {container}");
+        }
+        AzureAccount account = new AzureAccount(
+                vertx,
+                connectionString,
+                storage.clusterUri(),
+                settings.timeout().storage());
+        return new Stores(
+                account.container(storage.recordsContainer()),
+                account.container(storage.stagingContainer()),
+                account.container(storage.outputContainer()));
+    }
+
+    private static Cluster yarn(Settings settings, Vertx vertx, List<String> urls) {
+        if (!urls.stream().allMatch(url -> url.matches("https?://[^\\s/@?#]+(/[^\\s?#]*)?"))) {
+            throw new ConfigurationException("bobbin.yarn.urls must be addresses such as http://host:8088");
+        }
+        NodeLayout layout = new NodeLayout(
+                settings.cluster().java().orElse("$JAVA_HOME/bin/java"),
+                settings.cluster().classpath().orElse(APACHE_AND_HDINSIGHT_CLASSPATH),
+                settings.cluster().confDir().orElse("${HADOOP_CONF_DIR:-/etc/hadoop/conf}"));
+        return new YarnCluster(
+                new ResourceManager(vertx, urls, settings.timeout().cluster()), layout);
+    }
+
+    private static Backends embedded(Settings settings) {
+        Path data = settings.data().orElseGet(Settings::defaultData);
+        Path blobs = privateFolder(data.resolve("blobs"));
+        Settings.Storage storage = settings.storage();
+        Stores stores = new Stores(
+                new FolderStore(blobs.resolve(storage.recordsContainer())),
+                new FolderStore(blobs.resolve(storage.stagingContainer())),
+                new FolderStore(blobs.resolve(storage.outputContainer())));
+        NodeLayout layout = new NodeLayout(
+                settings.cluster().java().orElseGet(Backends::localJava),
+                settings.cluster().classpath().orElse(""),
+                settings.cluster().confDir().orElse(""));
+        String script = new String(Bundled.read("local-container.sh"), UTF_8);
+        return new Backends(stores, new LocalCluster(privateFolder(data.resolve("containers")), layout, script));
+    }
+
+    /** The JVM that runs the gateway. The native binary has none, and leaves the choice to JAVA_HOME or the PATH. */
+    private static String localJava() {
+        return Optional.ofNullable(System.getProperty("java.home"))
+                .or(() -> Optional.ofNullable(System.getenv("JAVA_HOME")))
+                .map(home -> home + "/bin/java")
+                .orElse("java");
+    }
+
+    /** Records hold secrets, so other users of the machine are kept out. */
+    private static Path privateFolder(Path folder) {
+        try {
+            return Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } catch (IOException e) {
+            throw new ConfigurationException("The data folder cannot be used: " + e);
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.bobbin.server;
+
+import dev.bobbin.gateway.Documents;
+import dev.bobbin.gateway.JobRequest;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+
+/** What the native image must keep for reflection. */
+final class NativeReflection {
+    private NativeReflection() {}
+
+    @RegisterForReflection(
+            targets = {
+                Documents.JobDocument.class,
+                Documents.KeyDocument.class,
+                Documents.ResourceDocument.class,
+                Documents.SlotDocument.class,
+                JobRequest.class
+            },
+            registerFullHierarchy = true)
+    static final class StoredDocuments {}
+
+    /** The SDK's own list lacks these, and without them the first 409 or 412 hangs its call. */
+    @RegisterForReflection(
+            classNames = {
+                "com.azure.storage.blob.implementation.models.BlobStorageError",
+                "com.azure.storage.blob.implementation.models.BlobStorageExceptionInternal",
+                "com.azure.storage.blob.implementation.models.BlobSignedIdentifierWrapper"
+            })
+    static final class AzureErrors {}
+}

@@ -1,0 +1,103 @@
+package dev.bobbin.server;
+
+import io.smallrye.config.ConfigMapping;
+import io.smallrye.config.WithDefault;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The settings under {@code bobbin.}, which docs/settings.md explains. */
+@ConfigMapping(prefix = "bobbin")
+public interface Settings {
+    Optional<Path> data();
+
+    Optional<String> token();
+
+    Map<String, User> users();
+
+    Optional<String> hintUrl();
+
+    @WithDefault("500ms")
+    Duration pollInterval();
+
+    @WithDefault("5s")
+    Duration sweepInterval();
+
+    @WithDefault("5s")
+    Duration heartbeatInterval();
+
+    @WithDefault("24h")
+    Duration secretRetention();
+
+    Storage storage();
+
+    Yarn yarn();
+
+    Cluster cluster();
+
+    Admission admission();
+
+    Timeout timeout();
+
+    static Path defaultData() {
+        return Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")), ".bobbin");
+    }
+
+    interface User {
+        String tokenSha256();
+
+        @WithDefault("false")
+        boolean admin();
+    }
+
+    interface Storage {
+        Optional<String> connectionString();
+
+        Optional<String> clusterUri();
+
+        @WithDefault("bobbin-records")
+        String recordsContainer();
+
+        @WithDefault("staging")
+        String stagingContainer();
+
+        @WithDefault("dryad-jobs")
+        String outputContainer();
+    }
+
+    interface Yarn {
+        Optional<List<String>> urls();
+    }
+
+    interface Cluster {
+        Optional<String> java();
+
+        Optional<String> classpath();
+
+        Optional<String> confDir();
+    }
+
+    interface Admission {
+        OptionalInt maxRunning();
+    }
+
+    interface Timeout {
+        @WithDefault("30s")
+        Duration submit();
+
+        @WithDefault("15s")
+        Duration status();
+
+        @WithDefault("30s")
+        Duration list();
+
+        @WithDefault("10s")
+        Duration storage();
+
+        @WithDefault("10s")
+        Duration cluster();
+    }
+}

@@ -1,0 +1,111 @@
+package dev.bobbin.server;
+
+import dev.bobbin.api.Bulkheads;
+import dev.bobbin.api.Bulkheads.Bulkhead;
+import dev.bobbin.auth.TokenFile;
+import dev.bobbin.auth.Tokens;
+import dev.bobbin.gateway.Caller;
+import dev.bobbin.gateway.Gateway;
+import dev.bobbin.job.Timing;
+import dev.bobbin.protocol.Sha256;
+import io.quarkus.runtime.Startup;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.quarkus.vertx.http.HttpServer;
+import io.vertx.core.Vertx;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import org.eclipse.microprofile.config.Config;
+import org.jboss.logging.Logger;
+
+/** Builds the gateway's parts from the settings, at start, so that a wrong setting stops it there. */
+@Singleton
+final class Wiring {
+    private static final Logger LOG = Logger.getLogger(Wiring.class);
+    private static final int EMBEDDED_SLOTS = 32;
+    private static final Duration LATE_ARRIVAL = Duration.ofMinutes(2);
+
+    private final Settings settings;
+
+    Wiring(Settings settings) {
+        this.settings = settings;
+    }
+
+    @Produces
+    @Singleton
+    @Startup
+    Gateway gateway(Vertx vertx, HttpServer server) {
+        Backends backends = Backends.of(settings, vertx);
+        Timing timing = new Timing(
+                positive("heartbeat-interval", settings.heartbeatInterval()), LATE_ARRIVAL, settings.secretRetention());
+        Gateway.Options options = new Gateway.Options(
+                timing,
+                positive("poll-interval", settings.pollInterval()),
+                positive("sweep-interval", settings.sweepInterval()),
+                settings.admission().maxRunning().orElse(backends.cluster().isYarn() ? 0 : EMBEDDED_SLOTS),
+                () -> hintUrl(server),
+                Clock.tickMillis(ZoneOffset.UTC),
+                new SecureRandom());
+        return new Gateway(backends.stores(), backends.cluster(), options);
+    }
+
+    @Produces
+    @Singleton
+    @Startup
+    Bulkheads bulkheads(Config config) {
+        Settings.Timeout timeout = settings.timeout();
+        return new Bulkheads(
+                new Bulkhead("job submission", maxProcs(config, "job.submit"), timeout.submit()),
+                new Bulkhead("job status", maxProcs(config, "job.status"), timeout.status()),
+                new Bulkhead("list job", maxProcs(config, "list.job"), timeout.list()));
+    }
+
+    @Produces
+    @Singleton
+    Tokens tokens() {
+        Tokens tokens = new Tokens();
+        try {
+            settings.users().forEach((name, user) -> tokens.add(new Caller(name, user.admin()), user.tokenSha256()));
+            Optional<String> adminToken = settings.token();
+            if (adminToken.isEmpty() && settings.users().isEmpty()) {
+                Path data = settings.data().orElseGet(Settings::defaultData);
+                adminToken = Optional.of(TokenFile.readOrCreate(data));
+                LOG.infof("The token of user admin is in %s", TokenFile.in(data));
+            }
+            adminToken.ifPresent(token -> tokens.add(Tokens.ADMIN, Sha256.of(token.strip())));
+        } catch (IOException e) {
+            throw new ConfigurationException("The token file cannot be used: " + e);
+        } catch (IllegalArgumentException e) {
+            throw new ConfigurationException(e.getMessage());
+        }
+        return tokens;
+    }
+
+    /** Without the setting, only controllers on this very machine are told to call. */
+    private Optional<String> hintUrl(HttpServer server) {
+        boolean sameHost = settings.yarn().urls().orElse(List.of()).stream()
+                .allMatch(url -> url.matches("https?://(127\\.0\\.0\\.1|localhost)([:/].*)?"));
+        return settings.hintUrl()
+                .map(url -> url.replaceFirst("/+$", ""))
+                .or(() -> sameHost ? Optional.of("http://127.0.0.1:" + server.getPort()) : Optional.empty());
+    }
+
+    private static int maxProcs(Config config, String operation) {
+        return config.getOptionalValue("templeton." + operation + ".exec.max-procs", Integer.class)
+                .orElse(0);
+    }
+
+    private static Duration positive(String name, Duration value) {
+        if (!value.isPositive()) {
+            throw new ConfigurationException("bobbin." + name + " must be above zero");
+        }
+        return value;
+    }
+}
