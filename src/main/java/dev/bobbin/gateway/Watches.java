@@ -124,10 +124,9 @@ final class Watches {
                 && after.attempts().get(before.attempt().number() - 1).closed();
         if (freed && !awaitingSlot.isEmpty()) {
             JobId next = awaitingSlot.removeFirst();
-            Parallel.start(() -> {
-                nudge(records.reread(next));
-                return next;
-            });
+            Thread.ofVirtual()
+                    .uncaughtExceptionHandler((thread, failure) -> LOG.warnf("%s: %s", next, failure.getMessage()))
+                    .start(() -> nudge(records.reread(next)));
         }
     }
 

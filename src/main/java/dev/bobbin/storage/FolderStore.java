@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
@@ -173,7 +174,7 @@ public final class FolderStore implements BlobStore {
     }
 
     private static boolean publish(Path draft, Path target, Publisher publisher) throws IOException {
-        Path folder = target.getParent();
+        Path folder = parent(target);
         try {
             createFolder(folder);
             try (FileChannel directory = FileChannel.open(folder)) {
@@ -203,7 +204,7 @@ public final class FolderStore implements BlobStore {
     private boolean remove(String name) throws IOException {
         boolean existed = Files.deleteIfExists(path(name));
         try {
-            for (Path folder = path(name).getParent(); !root.equals(folder); folder = folder.getParent()) {
+            for (Path folder = parent(path(name)); !root.equals(folder); folder = parent(folder)) {
                 Files.deleteIfExists(folder);
             }
             return existed;
@@ -231,6 +232,10 @@ public final class FolderStore implements BlobStore {
             throw new IllegalArgumentException("A blob name must stay inside its container");
         }
         return path;
+    }
+
+    private static Path parent(Path path) {
+        return Objects.requireNonNull(path.getParent());
     }
 
     private static void rename(Path from, Path to) throws IOException {
