@@ -12,6 +12,7 @@
     <!-- Keeps the controller jar's hash, and so the nodes' cached copy, the same from build to build. -->
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>21</maven.compiler.release>
+    <argLine>-Djava.util.logging.manager=org.jboss.logmanager.LogManager</argLine>
     <quarkus.version>3.33.2</quarkus.version>
     <controller.sources>${project.basedir}/src/controller/java</controller.sources>
     <controller.classes>${project.build.directory}/controller-classes</controller.classes>
@@ -174,6 +175,20 @@
               </excludes>
             </configuration>
           </execution>
+          <!-- The benchmark uses the tests' harness, and some tests use the controller's classes. -->
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.build.testSourceDirectory}</root>
+                <root>${project.basedir}/bench/java</root>
+                <root>${controller.sources}</root>
+              </compileSourceRoots>
+              <testExcludes>
+                <exclude>dev/bobbin/protocol/**</exclude>
+              </testExcludes>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
@@ -218,6 +233,7 @@
         <version>3.6.1</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
+          <failIfNoTests>true</failIfNoTests>
         </configuration>
         <executions>
           <execution>
@@ -236,6 +252,8 @@
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
+              <include>bench/**/*.java</include>
+              <include>examples/**/*.java</include>
             </includes>
             <palantirJavaFormat>
               <version>2.103.0</version>
@@ -248,7 +266,7 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>config/checkstyle.xml</configLocation>
-          <sourceDirectories>${project.basedir}/src</sourceDirectories>
+          <sourceDirectories>src,bench,examples</sourceDirectories>
           <includeResources>false</includeResources>
           <includeTestResources>false</includeTestResources>
         </configuration>

@@ -1,1 +1,424 @@
 openapi: 3.0.3
+info:
+  title: Bobbin
+  description: A job gateway for Hadoop YARN. Later versions may add fields, states and codes.
+  version: "1"
+servers:
+  - url: /
+security:
+  - bearer: []
+  - basic: []
+
+paths:
+  /v1/jobs:
+    post:
+      operationId: submitJob
+      summary: Submit a job
+      parameters:
+        - name: Idempotency-Key
+          in: header
+          description: One job per user and key, however often the request is repeated.
+          schema: {type: string, pattern: "^[ -~]{1,500}$"}
+        - name: retryFailed
+          in: query
+          description: A repeated key stands for its latest job, and retries it if it failed or was cancelled.
+          schema: {type: boolean, default: false}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/JobRequest"}
+      responses:
+        "201": {$ref: "#/components/responses/Accepted"}
+        "200": {$ref: "#/components/responses/Accepted"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listJobs
+      summary: List jobs, newest first
+      parameters:
+        - name: user
+          in: query
+          description: For an admin, who otherwise sees everyone's.
+          schema: {type: string}
+        - name: state
+          in: query
+          description: Any of these.
+          schema: {type: array, items: {$ref: "#/components/schemas/State"}}
+        - name: label
+          in: query
+          description: All of these, each as name=value.
+          schema: {type: array, items: {type: string}}
+        - name: key
+          in: query
+          description: The job of this idempotency key, and its retries.
+          schema: {type: string}
+        - name: limit
+          in: query
+          schema: {type: integer, minimum: 1, maximum: 1000, default: 50}
+        - name: cursor
+          in: query
+          description: From the previous page of the same query.
+          schema: {type: string}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/JobPage"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/jobs/status:
+    post:
+      operationId: readJobs
+      summary: Read many jobs, as they are stored
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [ids]
+              properties:
+                ids: {type: array, maxItems: 1000, items: {type: string}}
+      responses:
+        "200":
+          description: In the order asked for.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  jobs: {type: array, items: {$ref: "#/components/schemas/JobSummary"}}
+                  missing: {type: array, items: {type: string}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/jobs/{id}:
+    get:
+      operationId: readJob
+      summary: Read a job, or wait for it
+      description: With wait, holds until the job is final or, given If-None-Match, until it changes.
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - $ref: "#/components/parameters/wait"
+        - {name: If-None-Match, in: header, schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        "304": {description: The job has not changed.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/jobs/{id}/logs/{name}:
+    get:
+      operationId: readLog
+      summary: Read a job's output
+      description: With wait, holds until there are bytes past the offset or the log has ended.
+      parameters:
+        - $ref: "#/components/parameters/id"
+        - {name: name, in: path, required: true, schema: {type: string, enum: [stdout, stderr]}}
+        - name: offset
+          in: query
+          description: In bytes. A negative one counts from the end.
+          schema: {type: integer, format: int64, default: 0}
+        - name: attempt
+          in: query
+          description: By default the last one that started.
+          schema: {type: integer, minimum: 1}
+        - $ref: "#/components/parameters/wait"
+        - name: follow
+          in: query
+          description: Stream until the attempt ends. The reply has no Bobbin- headers.
+          schema: {type: boolean, default: false}
+      responses:
+        "200":
+          description: The bytes, exactly as the job wrote them.
+          headers:
+            Bobbin-Attempt: {schema: {type: integer}}
+            Bobbin-Next-Offset: {schema: {type: integer, format: int64}}
+            Bobbin-Log-State: {schema: {type: string, enum: [growing, complete, truncated]}}
+          content:
+            text/plain:
+              schema: {type: string, format: binary}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/jobs/{id}/cancel:
+    post:
+      operationId: cancelJob
+      summary: Cancel a job
+      description: A final job is returned as it is.
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "200": {$ref: "#/components/responses/Job"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/jobs/{id}/retry:
+    post:
+      operationId: retryJob
+      summary: Run a failed or cancelled job again, as one new job
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "201": {$ref: "#/components/responses/Accepted"}
+        "200": {$ref: "#/components/responses/Accepted"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/jobs/{id}/hint:
+    post:
+      operationId: hint
+      summary: For the job's controller, which asks the gateway to look at storage now
+      security:
+        - proof: []
+      parameters:
+        - $ref: "#/components/parameters/id"
+      responses:
+        "204": {description: The gateway has looked.}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/resources/missing:
+    post:
+      operationId: findMissingResources
+      summary: Say which of these hashes the caller has not uploaded
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [sha256]
+              properties:
+                sha256: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Sha256"}}
+      responses:
+        "200":
+          description: The hashes to upload.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  missing: {type: array, items: {$ref: "#/components/schemas/Sha256"}}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/resources/{sha256}:
+    put:
+      operationId: uploadResource
+      summary: Upload a file or an archive
+      parameters:
+        - {name: sha256, in: path, required: true, schema: {$ref: "#/components/schemas/Sha256"}}
+      requestBody:
+        content:
+          application/octet-stream:
+            schema: {type: string, format: binary}
+      responses:
+        "201": {$ref: "#/components/responses/Uploaded"}
+        "200": {$ref: "#/components/responses/Uploaded"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /q/health/ready:
+    get:
+      operationId: ready
+      summary: Say whether storage answers
+      security: []
+      responses:
+        "200": {description: It does.}
+        "503": {description: It does not.}
+
+  /q/openapi:
+    get:
+      operationId: describe
+      summary: This document
+      responses:
+        "200": {description: As YAML.}
+        default: {$ref: "#/components/responses/Problem"}
+
+components:
+  securitySchemes:
+    bearer: {type: http, scheme: bearer}
+    basic: {type: http, scheme: basic, description: The password is the user's token.}
+    proof: {type: apiKey, in: header, name: Bobbin-Proof, description: Derived from the attempt's key.}
+
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string, example: job_1798761600_0042}}
+    wait:
+      name: wait
+      in: query
+      description: More than 200s counts as 200s.
+      schema: {$ref: "#/components/schemas/Duration"}
+
+  responses:
+    Job:
+      description: The job.
+      headers:
+        ETag: {schema: {type: string}}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Job"}
+    Accepted:
+      description: 201 for a new job, and 200 for one that an earlier request made.
+      headers:
+        ETag: {schema: {type: string}}
+        Location: {schema: {type: string}}
+        Idempotent-Replayed: {schema: {type: boolean}}
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Job"}
+    Uploaded:
+      description: 201 if it is new, and 200 if it was there already.
+      content:
+        application/json:
+          schema:
+            type: object
+            properties:
+              sha256: {$ref: "#/components/schemas/Sha256"}
+              size: {type: integer, format: int64}
+    Problem:
+      description: A refusal or a failure.
+      headers:
+        Retry-After: {description: With 503., schema: {type: integer}}
+      content:
+        application/problem+json:
+          schema: {$ref: "#/components/schemas/Problem"}
+
+  schemas:
+    Sha256: {type: string, pattern: "^[0-9a-fA-F]{64}$"}
+    Duration: {type: string, description: "Such as 500ms, 30s, 1h30m, 2d or PT5M. A bare number is seconds.", example: 30s}
+    State:
+      type: string
+      enum: [WAITING, READY, RUNNING, CANCELLING, SUCCESS, FAILED, DEPENDENT_FAILED, CANCELLED]
+
+    Part:
+      oneOf:
+        - type: string
+        - type: object
+          required: [ref]
+          properties:
+            ref: {type: string, enum: [java, hadoopClasspath, logDir]}
+        - type: object
+          required: [secret]
+          properties:
+            secret: {type: string, description: A name in secretEnv.}
+    Value:
+      description: Text that reaches the process byte for byte. Nothing in it is expanded.
+      oneOf:
+        - $ref: "#/components/schemas/Part"
+        - type: object
+          required: [join]
+          properties:
+            join: {type: array, maxItems: 100, items: {$ref: "#/components/schemas/Part"}}
+    Resource:
+      type: object
+      description: Has either sha256 or uri.
+      required: [name]
+      properties:
+        name: {type: string, description: A relative path in the job's working folder.}
+        type: {type: string, enum: [file, archive], default: file}
+        sha256: {type: string, nullable: true}
+        uri: {type: string, nullable: true, example: "hdfs:///apps/etl.jar"}
+
+    Settings:
+      type: object
+      properties:
+        command: {type: array, minItems: 1, maxItems: 10000, items: {$ref: "#/components/schemas/Value"}}
+        env: {type: object, maxProperties: 1000, additionalProperties: {$ref: "#/components/schemas/Value"}}
+        resources: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Resource"}}
+        queue: {type: string, default: default}
+        priority: {type: integer, minimum: 0, default: 0}
+        memory: {type: string, default: 768m, description: "Such as 512m or 2g. The container gets 256 MB more."}
+        vcores: {type: integer, minimum: 1, maximum: 1024, default: 1}
+        retries: {type: integer, minimum: 0, maximum: 100, default: 0}
+        retryBackoff: {type: string, default: 10s, description: A duration. It doubles with each failure.}
+        queueTimeout: {type: string, nullable: true, description: How long each attempt may wait to start.}
+        runTimeout: {type: string, nullable: true, description: How long each attempt may run.}
+    JobRequest:
+      allOf:
+        - $ref: "#/components/schemas/Settings"
+        - type: object
+          required: [command]
+          properties:
+            kind: {type: string, enum: [command, yarn], default: command}
+            name: {type: string}
+            labels: {type: object, maxProperties: 20, additionalProperties: {type: string}}
+            secretEnv: {type: object, maxProperties: 1000, additionalProperties: {type: string}, writeOnly: true}
+
+    Failure:
+      type: object
+      nullable: true
+      properties:
+        code:
+          type: string
+          enum: [exit_code, master_failed, not_started, out_of_memory, run_timeout, rejected, queue_timeout,
+                 launch_failed, forgotten, killed, lost]
+        blame: {type: string, enum: [user, platform]}
+    Execution:
+      type: object
+      properties:
+        attempt: {type: integer}
+        message: {type: string, description: Why it waits or failed.}
+        applicationId: {type: string, nullable: true}
+        exitCode: {type: integer, nullable: true}
+        failure: {$ref: "#/components/schemas/Failure"}
+        startedAt: {type: string, format: date-time, nullable: true}
+        endedAt: {type: string, format: date-time, nullable: true}
+    JobSummary:
+      allOf:
+        - $ref: "#/components/schemas/Execution"
+        - type: object
+          properties:
+            id: {type: string}
+            name: {type: string, nullable: true}
+            user: {type: string}
+            kind: {type: string}
+            state: {$ref: "#/components/schemas/State"}
+            progress: {type: number, minimum: 0, maximum: 1, nullable: true}
+            status: {type: string, nullable: true, description: The job's own status line.}
+            createdAt: {type: string, format: date-time}
+            idempotencyKey: {type: string, nullable: true}
+            retryOf: {type: string, nullable: true}
+            retriedAs: {type: string, nullable: true}
+            labels: {type: object, additionalProperties: {type: string}}
+    Job:
+      allOf:
+        - $ref: "#/components/schemas/JobSummary"
+        - type: object
+          properties:
+            request:
+              allOf:
+                - $ref: "#/components/schemas/Settings"
+                - type: object
+                  properties:
+                    secretNames: {type: array, items: {type: string}}
+            history:
+              type: array
+              items:
+                type: object
+                properties:
+                  state: {$ref: "#/components/schemas/State"}
+                  attempt: {type: integer}
+                  at: {type: string, format: date-time}
+            attempts:
+              type: array
+              items:
+                allOf:
+                  - $ref: "#/components/schemas/Execution"
+                  - type: object
+                    properties:
+                      stdoutBytes: {type: integer, format: int64}
+                      stderrBytes: {type: integer, format: int64}
+    JobPage:
+      type: object
+      properties:
+        jobs: {type: array, items: {$ref: "#/components/schemas/JobSummary"}}
+        cursor:
+          type: string
+          nullable: true
+          description: There may be more jobs until this is null, even after a short or empty page.
+
+    Problem:
+      type: object
+      properties:
+        title: {type: string}
+        status: {type: integer}
+        code:
+          type: string
+          enum: [invalid_request, hash_mismatch, unauthenticated, forbidden, not_found, method_not_allowed,
+                 key_conflict, not_retriable, too_large, missing_resource, unsupported, internal_error, busy, timeout,
+                 storage_unavailable]
+        detail: {type: string, description: Names the cause.}

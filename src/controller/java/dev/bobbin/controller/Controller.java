@@ -48,8 +48,18 @@ public final class Controller {
         storage = host.storage();
     }
 
-    public static void main(String[] arguments) throws IOException, InterruptedException {
-        System.exit(new Controller().run());
+    public static void main(String[] arguments) {
+        int exitCode = EXIT_NO_RESULT;
+        try {
+            exitCode = new Controller().run();
+        } catch (NoClassDefFoundError e) {
+            System.err.println("Hadoop is not whole on the classpath. Set bobbin.cluster.classpath on the gateway: " + e);
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            e.printStackTrace();
+        } finally {
+            // Hadoop's threads would keep a failed controller, and its container, alive.
+            System.exit(exitCode);
+        }
     }
 
     private int run() throws IOException, InterruptedException {

@@ -24,6 +24,8 @@ import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.constructor.ConstructYamlNull;
+import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
 /**
@@ -64,10 +66,11 @@ record JobFile(JsonNode request, Map<String, Path> localFiles) {
         }
     }
 
-    /** The failsafe schema has only strings, so 010, 1.10 and no stay as they were typed. */
+    /** The failsafe schema has only strings, so 010, 1.10 and no stay as they were typed. Nothing at all is a null. */
     private static JsonNode yaml(InputStream in) {
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())
+.setTagConstructors(Map.of(Tag.NULL, new ConstructYamlNull()))
                 .setCodePointLimit(Json.MAX_BODY_BYTES)
                 .build();
         try {

@@ -1,0 +1,2 @@
+#!/bin/sh
+grep -q "Apache License" apache-license.txt

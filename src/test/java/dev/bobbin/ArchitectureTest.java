@@ -1,0 +1,109 @@
+package dev.bobbin;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.bobbin.gateway.Bundled;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses GATEWAY = new ClassFileImporter().importPath("target/classes");
+    private static final JavaClasses CONTROLLER = new ClassFileImporter().importPath("target/controller-classes");
+
+    @Test
+    void dependenciesPointInwards() {
+        var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
+        for (String name : "job protocol storage cluster gateway auth api server cli".split(" ")) {
+            layers = layers.layer(name).definedBy("dev.bobbin." + name + "..");
+        }
+        layers.ensureAllClassesAreContainedInArchitecture()
+                .whereLayer("job")
+                .mayNotAccessAnyLayer()
+                .whereLayer("protocol")
+                .mayNotAccessAnyLayer()
+                .whereLayer("storage")
+                .mayOnlyAccessLayers("protocol")
+                .whereLayer("cluster")
+                .mayOnlyAccessLayers("job", "protocol")
+                .whereLayer("gateway")
+                .mayOnlyAccessLayers("job", "protocol", "storage", "cluster")
+                .whereLayer("auth")
+                .mayOnlyAccessLayers("gateway", "protocol")
+                .whereLayer("api")
+                .mayOnlyAccessLayers("auth", "gateway", "job", "storage")
+                .whereLayer("server")
+                .mayOnlyBeAccessedByLayers("cli")
+                .whereLayer("cli")
+                .mayNotBeAccessedByAnyLayer()
+                .check(GATEWAY);
+    }
+
+    @Test
+    void theModelIsPlainJavaWithNoInputOrOutput() {
+        classes()
+                .that()
+                .resideInAPackage("dev.bobbin.job")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage("dev.bobbin.job", "java.lang..", "java.util..", "java.time..", "org.jspecify..", "")
+                .check(GATEWAY);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.bobbin.job")
+                .should()
+                .callMethod(Instant.class, "now")
+                .check(GATEWAY);
+    }
+
+    @Test
+    void theGatewayCoreKnowsNeitherQuarkusNorAzureNorHadoop() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.bobbin.gateway")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.quarkus..", "jakarta..", "com.azure..", "io.vertx..")
+                .check(GATEWAY);
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.hadoop..")
+                .check(GATEWAY);
+    }
+
+    @Test
+    void theControllerNeedsHadoopOnlyOnYarn() {
+        classes()
+                .that()
+                .haveNameNotMatching(".*\\.(YarnHost|HadoopStorage)")
+                .should()
+                .onlyDependOnClassesThat()
+                .resideInAnyPackage(
+                        "dev.bobbin.controller", "dev.bobbin.protocol", "java..", "javax..", "org.jspecify..", "")
+                .check(CONTROLLER);
+    }
+
+    @Test
+    void theBundledControllerIsJava8Bytecode() throws IOException {
+        Set<Integer> versions = new HashSet<>();
+        try (ZipInputStream jar = new ZipInputStream(new ByteArrayInputStream(Bundled.read("bobbin-controller.jar")))) {
+            for (ZipEntry entry; (entry = jar.getNextEntry()) != null; ) {
+                if (entry.getName().endsWith(".class")) {
+                    versions.add((int) jar.readNBytes(8)[7]);
+                }
+            }
+        }
+        assertThat(versions).containsExactly(52);
+    }
+}

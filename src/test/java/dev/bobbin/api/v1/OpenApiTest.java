@@ -1,0 +1,59 @@
+package dev.bobbin.api.v1;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.tngtech.archunit.core.domain.JavaMethod;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.bobbin.gateway.Refusal;
+import dev.bobbin.job.Outcome;
+import dev.bobbin.job.State;
+import dev.bobbin.testing.OpenApi;
+import jakarta.ws.rs.HttpMethod;
+import jakarta.ws.rs.Path;
+import java.util.Arrays;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class OpenApiTest {
+    @Test
+    void itHasEveryRouteAndNoOther() {
+        Stream<String> routes = new ClassFileImporter()
+                .importPath("target/classes").stream()
+                        .filter(type -> type.isAnnotatedWith(Path.class))
+                        .flatMap(type -> type.getMethods().stream())
+                        .flatMap(OpenApiTest::route);
+        assertThat(Stream.concat(routes, Stream.of("GET /q/health/ready")))
+                .containsExactlyInAnyOrderElementsOf(OpenApi.operations());
+    }
+
+    @Test
+    void itHasEveryRequestFieldStateAndCode() {
+        assertThat(OpenApi.properties(OpenApi.schema("JobRequest"))).containsOnlyKeys(JobRequestReader.FIELDS);
+        assertListed(OpenApi.schema("State"), Arrays.stream(State.values()));
+        assertListed(OpenApi.schema("Problem/properties/code"), Arrays.stream(Refusal.Code.values()));
+        assertListed(
+                OpenApi.schema("Failure/properties/code"),
+                Arrays.stream(Outcome.Cause.values()).filter(cause -> cause.blame() != Outcome.Blame.NONE));
+        assertThat(OpenApi.DOCUMENT.findValuesAsText("$ref"))
+                .noneMatch(
+                        reference -> OpenApi.DOCUMENT.at(reference.substring(1)).isMissingNode());
+    }
+
+    private static void assertListed(JsonNode schema, Stream<? extends Enum<?>> constants) {
+        assertThat(schema.path("enum").valueStream().map(JsonNode::asText))
+                .usingElementComparator(String.CASE_INSENSITIVE_ORDER)
+                .containsExactlyInAnyOrderElementsOf(constants.map(Enum::name).toList());
+    }
+
+    private static Stream<String> route(JavaMethod method) {
+        String path = method.getOwner().getAnnotationOfType(Path.class).value()
+                + method.tryGetAnnotationOfType(Path.class)
+                        .map(own -> "/" + own.value())
+                        .orElse("");
+        return Arrays.stream(method.reflect().getAnnotations())
+                .map(annotation -> annotation.annotationType().getAnnotation(HttpMethod.class))
+                .filter(verb -> verb != null)
+                .map(verb -> verb.value() + " " + path);
+    }
+}

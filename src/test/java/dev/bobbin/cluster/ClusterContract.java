@@ -1,0 +1,100 @@
+package dev.bobbin.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.bobbin.cluster.Cluster.Application;
+import dev.bobbin.job.Ending;
+import dev.bobbin.job.Ending.Kind;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Observation.Alive;
+import dev.bobbin.job.Observation.Ended;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Posted;
+import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.Names;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What every {@link Cluster} must do. A script of the test's stands in for the controller. */
+abstract class ClusterContract {
+    static final NodeLayout LAYOUT = new NodeLayout("java", "", "");
+
+    @TempDir
+    Path folder;
+
+    Cluster cluster;
+
+    abstract Cluster cluster();
+
+    /** For a cluster that runs nothing by itself. */
+    void scriptExits(Launch launch) {}
+
+    @BeforeEach
+    void open() {
+        cluster = cluster();
+    }
+
+    @Test
+    void eachReservedIdIsNewAndUnknown() {
+        Application first = reserve();
+        assertThat(first.id())
+                .matches("application_\\d+_\\d+")
+                .isNotEqualTo(reserve().id());
+        assertThat(ending(() -> cluster.observe(first)).kind()).isEqualTo(Kind.UNKNOWN);
+        assertThat(ending(() -> cluster.kill(first)).kind()).isEqualTo(Kind.UNKNOWN);
+    }
+
+    @Test
+    void aKilledApplicationStaysKilledThoughItIsLaunchedAgain() throws IOException {
+        Launch launch = launch("sleep 60");
+        assertThat(cluster.launch(launch)).isEqualTo(new Posted());
+        assertThat(cluster.launch(launch)).isEqualTo(new Posted());
+        assertThat(cluster.observe(launch.application())).isInstanceOf(Alive.class);
+
+        assertThat(ending(() -> cluster.kill(launch.application())).kind()).isEqualTo(Kind.KILLED);
+        assertThat(cluster.launch(launch)).isEqualTo(new Posted());
+        assertThat(cluster.observe(launch.application()))
+                .isInstanceOfSatisfying(
+                        Ended.class, ended -> assertThat(ended.ending().kind()).isEqualTo(Kind.KILLED));
+    }
+
+    @Test
+    void aControllerThatDiesLeavesItsLastWords() throws IOException {
+        Launch launch = launch("echo 'no driver for abfs' >>\"$1/stderr\"; exit 3");
+        cluster.launch(launch);
+        scriptExits(launch);
+        Ending ending = ending(() -> cluster.observe(launch.application()));
+        assertThat(ending.kind()).isEqualTo(Kind.FAILED);
+        assertThat(ending.diagnostics()).contains("no driver for abfs");
+        assertThat(ending(() -> cluster.kill(launch.application()))).isEqualTo(ending);
+    }
+
+    private Application reserve() {
+        return new Application("job_1_0001-1", cluster.reserve("Alice"), "Alice");
+    }
+
+    private Launch launch(String script) throws IOException {
+        Path file = Files.writeString(folder.resolve("script"), script);
+        long timestamp = Files.getLastModifiedTime(file).toMillis();
+        return new Launch(
+                reserve(),
+                "contract",
+                new JobSpec.Container("default", 0, 128, 1),
+                List.of(new Launch.File(
+                        Names.SCRIPT, file.toUri().toString(), Files.size(file), timestamp, false, false)),
+                "0",
+                new AttemptKey("key"));
+    }
+
+    private static Ending ending(Callable<Finding> call) {
+        return ((Ended) await().atMost(Duration.ofSeconds(60)).until(call, Ended.class::isInstance)).ending();
+    }
+}

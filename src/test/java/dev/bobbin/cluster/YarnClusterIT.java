@@ -1,0 +1,49 @@
+package dev.bobbin.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bobbin.testing.FaultProxy;
+import dev.bobbin.testing.LocalHadoop;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+@Tag("roomy")
+class YarnClusterIT extends ClusterContract {
+    @Override
+    Cluster cluster() {
+        return at(LocalHadoop.RESOURCE_MANAGER);
+    }
+
+    @Test
+    void aStandbyOrDeadResourceManagerIsPassedOver() {
+        try (FaultProxy standby = new FaultProxy(LocalHadoop.RESOURCE_MANAGER)) {
+            for (FaultProxy.Handler answer : List.<FaultProxy.Handler>of(
+                    call -> call.reply(307, "This is standby RM."),
+                    call -> call.reply(200, "There is no active RM right now."),
+                    call -> {})) {
+                standby.set(answer);
+                assertThat(at(standby.url(), LocalHadoop.RESOURCE_MANAGER).reserve("a"))
+                        .startsWith("application_");
+                assertThatThrownBy(() -> at(standby.url()).reserve("a")).isInstanceOf(ClusterException.class);
+            }
+        }
+    }
+
+    @Test
+    void a404ForAnIoFailureIsNotAForgottenApplication() {
+        try (FaultProxy broken = new FaultProxy(LocalHadoop.RESOURCE_MANAGER)) {
+            broken.set(call ->
+                    call.reply(404, "{\"RemoteException\":{\"exception\":\"IOException\",\"message\":\"disk\"}}"));
+            assertThatThrownBy(() -> at(broken.url()).observe(new Cluster.Application("l", "application_1_1", "a")))
+                    .isInstanceOf(ClusterException.class)
+                    .hasMessage("The ResourceManager answered 404: disk");
+        }
+    }
+
+    private static Cluster at(String... urls) {
+        return new YarnCluster(new ResourceManager(LocalHadoop.VERTX, List.of(urls), Duration.ofSeconds(20)), LAYOUT);
+    }
+}

@@ -1,0 +1,91 @@
+package dev.bobbin.gateway;
+
+import static dev.bobbin.gateway.World.ALICE;
+import static dev.bobbin.gateway.World.request;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.State;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class ListingTest {
+    private static final Caller ADMIN = new Caller("admin", true);
+    private static final Caller BOB = new Caller("bob", false);
+
+    @RegisterExtension
+    final World world = new World();
+
+    private final Random random = new Random(20270101);
+    private final List<Job> newestFirst = new ArrayList<>();
+
+    @Test
+    void anyQueryAndPageSizeGivesExactlyTheMatchingJobsNewestFirst() {
+        accept(700);
+        List<Set<State>> states = List.of(
+                Set.of(),
+                Set.of(State.READY),
+                Set.of(State.CANCELLED),
+                Set.of(State.READY, State.CANCELLED),
+                Set.of(State.SUCCESS));
+        List<Map<String, String>> labels = List.of(Map.of(), Map.of("team", "0"), Map.of("team", "1", "rare", "true"));
+        for (int round = 0; round < 60; round++) {
+            Caller caller = pick(List.of(ADMIN, ALICE, BOB));
+            Set<State> wantedStates = pick(states);
+            Map<String, String> wantedLabels = pick(labels);
+            int limit = pick(List.of(3, 50, 200, 1000));
+            List<JobId> listed = new ArrayList<>();
+            String cursor = null;
+            do {
+                var page = world.gateway()
+                        .list(caller, new JobQuery(null, wantedStates, wantedLabels, null, limit, cursor), Job::id);
+                assertThat(page.jobs()).hasSizeLessThanOrEqualTo(limit);
+                listed.addAll(page.jobs());
+                cursor = page.cursor();
+            } while (cursor != null);
+            assertThat(listed)
+                    .isEqualTo(newestFirst.stream()
+                            .filter(job -> caller.admin() || job.user().equals(caller.user()))
+                            .filter(job -> wantedStates.isEmpty() || wantedStates.contains(job.state()))
+                            .filter(job -> job.spec().labels().entrySet().containsAll(wantedLabels.entrySet()))
+                            .map(Job::id)
+                            .toList());
+        }
+    }
+
+    @Test
+    void aPageCostsTheSameHoweverManyJobsThereAre() {
+        AtomicInteger calls = new AtomicInteger();
+        Gateway counted = world.newGateway((method, arguments) -> calls.incrementAndGet());
+        for (int more : List.of(100, 2000)) {
+            accept(more);
+            calls.set(0);
+            counted.list(ALICE, new JobQuery(null, Set.of(), Map.of(), null, 20, null), Job::id);
+            assertThat(calls).as("one listing and twenty records").hasValue(21);
+        }
+    }
+
+    private void accept(int count) {
+        Gateway accepting = world.newGateway((method, arguments) -> {});
+        accepting.close();
+        for (int i = 0; i < count; i++) {
+            world.clock.advance(Duration.ofMillis(1 + random.nextInt(1 << random.nextInt(28))));
+            Caller owner = pick(List.of(ALICE, BOB));
+            Map<String, String> labels = Map.of("team", "" + random.nextInt(3), "rare", "" + (random.nextInt(20) == 0));
+            Job job = accepting.submit(owner, request("labels", labels), null).job();
+            newestFirst.addFirst(random.nextBoolean() ? accepting.cancel(owner, job.id()) : job);
+        }
+    }
+
+    private <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bobbin.gateway.Documents.ResourceDocument;
+import dev.bobbin.gateway.Resources.Upload;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.testing.Together;
+import java.io.ByteArrayInputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class ResourcesTest {
+    private static final String HASH = Sha256.of("content");
+
+    @RegisterExtension
+    final World world = new World();
+
+    @Test
+    void racingUploadsAgreeOnOneBlobThatIsNeverTouchedAgain() {
+        Resources resources = world.gateway().resources();
+        List<Upload> uploads = Together.run(10, i -> upload(resources));
+        assertThat(uploads).filteredOn(Upload::created).hasSize(1);
+        assertThat(uploads)
+                .extracting(Upload::file)
+                .containsOnly(uploads.getFirst().file());
+
+        world.clock.advance(Duration.ofDays(2));
+        upload(resources);
+        world.submit("resources", List.of(Map.of("name", "a", "sha256", HASH)));
+
+        ResourceDocument record =
+                Documents.read(world.records.read("resources/Alice/" + HASH).orElseThrow(), ResourceDocument.class);
+        assertThat(record.lastUsed()).isEqualTo(world.clock.instant());
+        assertThat(world.staging.names("resources/Alice/"))
+                .containsExactly(record.file().path());
+        assertThat(world.staging.read(record.file().path()).orElseThrow().age()).isEqualTo(Duration.ofDays(2));
+    }
+
+    @Test
+    void aRefusedSubmitNamesTheResourceAndLeavesNothingBehind() {
+        upload(world.gateway().resources());
+        List<String> before = world.records.names("");
+        assertThatThrownBy(() -> world.gateway()
+                        .submit(
+                                World.ALICE,
+                                World.request(
+                                        "resources", List.of(Map.of("name", "etl.py", "sha256", Sha256.of("other")))),
+                                "k"))
+                .hasMessageContaining("not uploaded: 'etl.py'");
+        assertThatThrownBy(() ->
+                        world.submit("resources", List.of(Map.of("name", "lib", "sha256", HASH, "type", "archive"))))
+                .hasMessageContaining("'lib' is not a zip");
+        assertThat(world.records.names("")).isEqualTo(before);
+    }
+
+    private static Upload upload(Resources resources) {
+        return resources.upload("Alice", HASH, new ByteArrayInputStream("content".getBytes(UTF_8)));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.bobbin.gateway;
+
+import static dev.bobbin.gateway.World.ALICE;
+import static dev.bobbin.gateway.World.request;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Secrets;
+import dev.bobbin.protocol.Report;
+import dev.bobbin.protocol.Report.Field;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class SecretsTest {
+    private static final String SECRET = "hunter2-correct-horse";
+    private static final Map<String, String> SECRET_ENV = Map.of("PASSWORD", SECRET);
+
+    @RegisterExtension
+    final World world = new World();
+
+    @Test
+    void aSuccessErasesThem() {
+        JobId id = world.submit("secretEnv", SECRET_ENV);
+        assertThat(copiesInRecords()).isOne();
+        world.controller(id).start().exits(0);
+        assertThat(world.untilSettled(id).secrets()).isEqualTo(Secrets.ERASED);
+        assertThat(copiesInRecords()).isZero();
+    }
+
+    @Test
+    void aRetryTakesThemOverAndTheSweepErasesThemAfterADay() {
+        JobId first = fail(world.gateway()
+                .submit(ALICE, request("secretEnv", SECRET_ENV), "k")
+                .job()
+                .id());
+        JobId second = fail(world.gateway().retry(ALICE, first).job().id());
+        assertThat(world.lookAfter(Duration.ofHours(23), second).secrets().values())
+                .isEqualTo(SECRET_ENV);
+        assertThat(copiesInRecords()).isOne();
+
+        world.lookAfter(Duration.ofHours(2), second);
+        assertThat(copiesInRecords()).isZero();
+        assertThat(world.records.names("later/")).isEmpty();
+        assertThatThrownBy(() -> world.gateway().retry(ALICE, second)).hasMessageContaining("have been erased");
+        assertThat(world.gateway()
+                        .submitOrRetry(ALICE, request("secretEnv", SECRET_ENV), "k")
+                        .job()
+                        .secrets()
+                        .values())
+                .as("a repeated request brings them along")
+                .isEqualTo(SECRET_ENV);
+    }
+
+    @Test
+    void aMessageMasksThemEvenWhereTheTailCutsOne() {
+        JobId id = world.submit("secretEnv", SECRET_ENV);
+        Report details = new Report()
+                .with(Field.STATUS, "using " + SECRET)
+                .with(Field.ERROR, "bad " + SECRET)
+                .with(Field.STDERR_TAIL, SECRET.substring(3) + " and " + SECRET);
+        world.controller(id).start().printsError("x".repeat(5000)).result(Report.End.EXITED, 1, details);
+        assertThat(world.look(id).message()).isEqualTo("Exit code 1. bad ***\nEnd of stderr:\n*** and ***");
+        assertThat(world.look(id).attempt().activity().status()).isEqualTo("using ***");
+    }
+
+    private JobId fail(JobId id) {
+        world.controller(id).start().exits(1);
+        return world.untilSettled(id).id();
+    }
+
+    private long copiesInRecords() {
+        return world.records.names("").stream()
+                .flatMap(name -> world.records.read(name).stream())
+                .filter(blob -> new String(blob.content(), UTF_8).contains(SECRET))
+                .count();
+    }
+}

@@ -1,0 +1,104 @@
+package dev.bobbin.gateway;
+
+import static dev.bobbin.gateway.World.ALICE;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.api.v1.JobRequestReader;
+import dev.bobbin.cluster.Launch;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.State;
+import dev.bobbin.protocol.Names;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.testing.Api;
+import dev.bobbin.testing.MemoryStore;
+import java.io.ByteArrayInputStream;
+import java.io.File;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javax.xml.transform.stream.StreamSource;
+import javax.xml.validation.SchemaFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.xml.sax.SAXException;
+
+/**
+ * format-1.json is a deployment caught with a retried job on its second attempt, whose result is not yet read. Every
+ * later version must carry on from it. Never edit it: add a sample for a new format.
+ */
+class StoredFormatTest {
+    @RegisterExtension
+    final World world = new World();
+
+    private JsonNode sample;
+
+    @BeforeEach
+    void restore() throws IOException {
+        sample = Api.JSON.readTree(new File("src/test/resources/format-1.json"));
+        restore("records", world.records);
+        restore("staging", world.staging);
+        restore("output", world.output);
+    }
+
+    @Test
+    void aKeyStillMatchesItsRequestAndTheJobRunsToItsEnd() {
+        JobRequest request = JobRequestReader.read(sample.get("request"));
+        Accepted replay = world.gateway().submitOrRetry(ALICE, request, "nightly");
+        assertThat(replay.replay()).isTrue();
+        assertThat(replay.job().spec()).isEqualTo(request.spec());
+
+        Job job = world.untilSettled(replay.job().id());
+        assertThat(job.state()).isEqualTo(State.SUCCESS);
+        assertThat(job.attempts())
+                .extracting(attempt -> attempt.outcome().exitCode())
+                .containsExactly(3, 0);
+        assertThat(world.gateway()
+                        .list(ALICE, new JobQuery(null, Set.of(), Map.of("team", "data"), null, 9, null), Job::state)
+                        .jobs())
+                .containsExactly(State.SUCCESS, State.CANCELLED);
+        world.assertNothingOwed();
+    }
+
+    @Test
+    void aDescriptorFollowsItsSchemaAndHidesItsSecrets() throws IOException, SAXException {
+        JobId id = world.gateway()
+                .submit(ALICE, JobRequestReader.read(sample.get("request")), null)
+                .job()
+                .id();
+        Launch launch = world.controller(id).launch;
+        String path = "user/Alice/staging/" + id + "-1.xml." + launch.descriptorHash();
+        byte[] xml = world.staging.read(path).orElseThrow().content();
+
+        SchemaFactory.newDefaultInstance()
+                .newSchema(new File("docs/descriptor.xsd"))
+                .newValidator()
+                .validate(new StreamSource(new ByteArrayInputStream(xml)));
+        assertThat(Sha256.of(xml)).isEqualTo(launch.descriptorHash());
+        assertThat(new String(xml, UTF_8))
+                .contains("<secret ", "<reference ", "localName=")
+                .doesNotContain("hunter2", "aHVudGVy");
+        assertThat(launch.files())
+                .extracting(Launch.File::name)
+                .isEqualTo(List.of(Names.SCRIPT, Names.JAR, Names.DESCRIPTOR, "resource-0"));
+    }
+
+    @Test
+    void aNewerFormatIsRefusedByNumber() {
+        world.records.put("jobs/job_1_0001", "{\"format\":2}".getBytes(UTF_8));
+        assertThatThrownBy(() -> world.gateway().status(ALICE, new JobId("job_1_0001")))
+                .hasMessageContaining("has format 2");
+    }
+
+    private void restore(String container, MemoryStore store) {
+        sample.get(container).properties().forEach(blob -> {
+            JsonNode content = blob.getValue();
+            store.put(blob.getKey(), (content.isTextual() ? content.asText() : content.toString()).getBytes(UTF_8));
+        });
+    }
+}

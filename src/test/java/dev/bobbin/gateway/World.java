@@ -1,0 +1,178 @@
+package dev.bobbin.gateway;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.api.v1.JobRequestReader;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.Launch;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Timing;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.StorageException;
+import dev.bobbin.storage.Stores;
+import dev.bobbin.testing.Api;
+import dev.bobbin.testing.FakeCluster;
+import dev.bobbin.testing.MemoryStore;
+import dev.bobbin.testing.TestClock;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.random.RandomGenerator;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Real gateways over a fake store, cluster and clock. */
+final class World implements AfterEachCallback {
+    static final Caller ALICE = new Caller("Alice", false);
+    static final Timing TIMING = new Timing(Duration.ofSeconds(5), Duration.ofMinutes(2), Duration.ofDays(1));
+
+    private static final Set<String> WRITES = Set.of("create", "replace", "put", "upload", "delete", "launch", "kill");
+
+    final TestClock clock = new TestClock();
+    final MemoryStore records = new MemoryStore(clock);
+    final MemoryStore staging = new MemoryStore(clock);
+    final MemoryStore output = new MemoryStore(clock);
+    final FakeCluster cluster = new FakeCluster();
+    int maxRunning;
+    RandomGenerator random = new Random(1);
+
+    private final List<Gateway> gateways = new ArrayList<>();
+    private Gateway main;
+
+    /** Sees each of one gateway's calls to storage and the cluster, and may fail it. */
+    interface Interceptor {
+        void before(String method, Object[] arguments);
+
+        default void after(String method) {}
+    }
+
+    /** Stops a gateway dead just after its n-th write took effect, before it hears of that. */
+    static final class Crash implements Interceptor {
+        private final AtomicInteger writesLeft;
+
+        Crash(int writes) {
+            writesLeft = new AtomicInteger(writes);
+        }
+
+        boolean happened() {
+            return writesLeft.get() <= 0;
+        }
+
+        @Override
+        public void before(String method, Object[] arguments) {
+            if (happened() && !Set.of("isYarn", "clusterUri").contains(method)) {
+                throw new StorageException("crashed");
+            }
+        }
+
+        @Override
+        public void after(String method) {
+            if (WRITES.contains(method) && writesLeft.decrementAndGet() <= 0) {
+                throw new StorageException("crashed");
+            }
+        }
+    }
+
+    static JobRequest request(Object... fields) {
+        return JobRequestReader.read(Api.JSON.valueToTree(Api.job(List.of("work"), fields)));
+    }
+
+    Gateway gateway() {
+        if (main == null) {
+            main = newGateway((method, arguments) -> {});
+        }
+        return main;
+    }
+
+    Gateway newGateway(Interceptor interceptor) {
+        Stores stores = new Stores(
+                intercept(BlobStore.class, records, interceptor),
+                intercept(BlobStore.class, staging, interceptor),
+                intercept(BlobStore.class, output, interceptor));
+        // With no sweep interval a watch never lingers, so only the test moves a job on.
+        Gateway.Options options = new Gateway.Options(
+                TIMING, Duration.ofMillis(20), Duration.ZERO, maxRunning, Optional::empty, clock, random);
+        gateways.add(new Gateway(stores, intercept(Cluster.class, cluster, interceptor), options));
+        return gateways.getLast();
+    }
+
+    JobId submit(Object... fields) {
+        return gateway().submit(ALICE, request(fields), null).job().id();
+    }
+
+    /** Sweeps, and returns the record. */
+    Job look(JobId id) {
+        gateway().sweep();
+        return new JobRecords(records).reread(id).job();
+    }
+
+    Job lookAfter(Duration span, JobId id) {
+        clock.advance(span);
+        return look(id);
+    }
+
+    /** Sweeps once a second of the fake clock until the condition holds. */
+    Job until(JobId id, Predicate<Job> condition) {
+        Job job = look(id);
+        for (int second = 0; second < 1000 && !condition.test(job); second++) {
+            job = lookAfter(Duration.ofSeconds(1), id);
+        }
+        assertThat(job).matches(condition);
+        return job;
+    }
+
+    Job untilSettled(JobId id) {
+        return until(id, Job::isSettled);
+    }
+
+    /** The controller of the job's current attempt, once that is posted. */
+    FakeController controller(JobId id) {
+        String application = until(
+                        id, job -> job.attempt().posted() && job.attempt().outcome() == null)
+                .attempt()
+                .placement()
+                .applicationId();
+        return controller(cluster.launches().stream()
+                .filter(launch -> launch.application().id().equals(application))
+                .findFirst()
+                .orElseThrow());
+    }
+
+    FakeController controller(Launch launch) {
+        return new FakeController(this, launch);
+    }
+
+    void assertNothingOwed() {
+        gateway().sweep();
+        assertThat(records.names(Index.UNSETTLED)).isEmpty();
+        assertThat(records.names("slots/")).isEmpty();
+        assertThat(cluster.alive()).isEmpty();
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        gateways.forEach(Gateway::close);
+    }
+
+    private static <T> T intercept(Class<T> type, T target, Interceptor interceptor) {
+        return type.cast(Proxy.newProxyInstance(
+                type.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> {
+                    interceptor.before(method.getName(), arguments);
+                    try {
+                        Object result = method.invoke(target, arguments);
+                        interceptor.after(method.getName());
+                        return result;
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                }));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.bobbin.it;
+
+import static dev.bobbin.testing.Api.shell;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.testing.Api;
+import dev.bobbin.testing.GatewayProcess;
+import dev.bobbin.testing.LocalHadoop;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Default settings on YARN as it comes: the virtual-memory check, 10% for masters, containers of 1,024 MB. */
+@Tag("stock")
+class StockLimitsIT {
+    @AutoClose
+    final GatewayProcess gateway = new GatewayProcess(LocalHadoop.settings());
+
+    private final Api api = gateway.alice;
+
+    @Test
+    void aJobCanUseMostOfItsMemoryBesideABusyController() {
+        // Outlasts several of the NodeManager's checks, which come every three seconds.
+        String script = "seq 5000000; (head -c 600M /dev/zero; sleep 10) | tail | wc -c >&2";
+        JsonNode job = api.run(shell(script), "SUCCESS");
+        assertThat(api.log(job.path("id").asText(), "stderr")).isEqualTo((600 << 20) + "\n");
+        assertThat(api.log(job.path("id").asText(), "stdout?offset=-8")).isEqualTo("5000000\n");
+    }
+
+    @Test
+    void aJobThatWaitsForTheMastersShareSaysSo() {
+        String holder = api.submit(shell("echo in; sleep 300"));
+        api.awaitLine(holder);
+        String waiting = api.submit(shell("true"));
+        String cancelled = api.submit(shell("true"));
+
+        JsonNode job = api.awaitMessage(waiting, "maximum-am-resource-percent");
+        assertThat(job.path("state").asText()).isEqualTo("READY");
+        assertThat(job.path("message").asText()).contains("Waiting in queue", "default");
+        api.cancel(cancelled);
+        assertThat(api.awaitEnd(cancelled, "CANCELLED").path("message").asText())
+                .isEqualTo("Cancelled before it started.");
+        api.cancel(holder);
+        api.awaitEnd(waiting, "SUCCESS");
+    }
+
+    @Test
+    void textArrivesByteForByteOnTheNodesJava() {
+        List<String> command = new ArrayList<>(List.of("bash", "-c", "printf '%s\\0' \"$@\"; cat é", "-"));
+        command.addAll(JobBehaviour.AWKWARD);
+        assertThat(api.output(Api.job(command, "resources", List.of(api.resource("é", "content")))))
+                .isEqualTo(String.join("\0", JobBehaviour.AWKWARD) + "\0content");
+    }
+}

@@ -1,0 +1,241 @@
+package dev.bobbin.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.api.v1.JobRequestReader;
+import dev.bobbin.job.Activity.LogSizes;
+import dev.bobbin.job.Attempt.Claim;
+import dev.bobbin.job.Attempt.Placement;
+import dev.bobbin.job.Ending.Kind;
+import dev.bobbin.job.Observation.Alive;
+import dev.bobbin.job.Observation.Blocked;
+import dev.bobbin.job.Observation.Ended;
+import dev.bobbin.job.Observation.Fenced;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Found;
+import dev.bobbin.job.Observation.Heard;
+import dev.bobbin.job.Observation.Placed;
+import dev.bobbin.job.Observation.Posted;
+import dev.bobbin.job.Observation.Released;
+import dev.bobbin.job.Observation.Salvaged;
+import dev.bobbin.testing.Api;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Random histories of one job, with outages, deaths, amnesia, cancels, and findings that arrive twice or late. */
+class JobRulesPropertyTest {
+    private static final JobRules RULES =
+            new JobRules(new Timing(Duration.ofSeconds(5), Duration.ofMinutes(2), Duration.ofDays(1)));
+
+    @Test
+    void everyHistoryEndsTruthfullyWithNothingRunning() {
+        Map<State, Integer> endings = new HashMap<>();
+        for (int seed = 0; seed < 3000; seed++) {
+            try {
+                endings.merge(new History(seed).play(), 1, Integer::sum);
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("seed " + seed, e);
+            }
+        }
+        assertThat(endings).containsOnlyKeys(State.SUCCESS, State.FAILED, State.CANCELLED);
+    }
+
+    /** What is really so for one attempt. */
+    private static final class Truth {
+        Claim claim = Claim.UNKNOWN;
+        Finding application = new Ended(Ending.of(Kind.UNKNOWN, ""));
+        String applicationId;
+        boolean running;
+        Result result;
+        Instant lastBeat;
+    }
+
+    private static final class History {
+        private final Random random;
+        private final Map<Integer, Truth> truths = new HashMap<>();
+        private final List<Observation> earlier = new ArrayList<>();
+        private Instant now = Instant.parse("2027-01-01T00:00:00Z");
+        private Job job;
+        private boolean stormy = true;
+        private int reserved;
+
+        History(int seed) {
+            random = new Random(seed * 7919L);
+            JobSpec spec = JobRequestReader.read(Api.JSON.valueToTree(Api.job(
+                            List.of("work"),
+                            "retries",
+                            random.nextInt(3),
+                            "queueTimeout",
+                            random.nextBoolean() ? "40s" : null,
+                            "runTimeout",
+                            random.nextBoolean() ? "40s" : null)))
+                    .spec();
+            Origin origin = new Origin(Ticket.draw(now, random), "u", null, null, spec, Map.of());
+            job = Job.accepted(origin, new Secrets("seed", Map.of()), now);
+        }
+
+        State play() {
+            for (int round = 0; !job.isSettled(); round++) {
+                assertThat(round).as("it ends once the faults do: %s", job).isLessThan(400);
+                stormy = round < 60;
+                look();
+                now = now.plusSeconds(1 + random.nextInt(10));
+                truths.values().forEach(this::happen);
+                if (rarely(60)) {
+                    decide(new Observation.CancelRequested());
+                }
+                if (rarely(3) && !earlier.isEmpty()) {
+                    decide(earlier.get(random.nextInt(earlier.size())));
+                }
+            }
+            assertThat(truths.values()).noneMatch(truth -> truth.running || truth.application instanceof Alive);
+            assertThat(job.secrets()).isEqualTo(Secrets.ERASED);
+            long executions = truths.values().stream()
+                    .filter(truth -> truth.claim == Claim.CONTROLLER)
+                    .count();
+            assertThat(executions).isLessThanOrEqualTo(job.spec().patience().retries() + 1);
+            return job.state();
+        }
+
+        private void look() {
+            Decision decision = decide(new Observation.Tick());
+            for (int steps = 0; decision.step() != Step.WAIT && decision.step() != Step.SETTLE; steps++) {
+                assertThat(steps).as("a look ends").isLessThan(20);
+                Found found = Found.about(job.attempt(), take(decision.step()));
+                if (rarely(10)) {
+                    return;
+                }
+                // These describe a moment, and this model cannot replay the effects that went with them.
+                if (!(found.finding() instanceof Placed
+                        || found.finding() instanceof Salvaged
+                        || found.finding() instanceof Ended)) {
+                    earlier.add(found);
+                }
+                decision = decide(found);
+            }
+        }
+
+        private Decision decide(Observation observation) {
+            Job before = job;
+            Decision decision = RULES.decide(before, observation, now);
+            job = decision.job();
+            assertThat(job.history()).startsWith(before.history().toArray(Job.Change[]::new));
+            assertThat(job.message()).isNotBlank();
+            assertThat(job.attempts().subList(0, job.attempts().size() - 1)).allMatch(Attempt::closed);
+            if (before.state().isFinal()) {
+                assertThat(job.history()).isEqualTo(before.history());
+                assertThat(job.message()).isEqualTo(before.message());
+            }
+            Truth truth = truth();
+            if (job.state().isFinal()) {
+                assertThat(truth.running)
+                        .as("no final state while the work runs")
+                        .isFalse();
+                boolean succeeded = truth.result != null && truth.result.exitCode() == 0;
+                assertThat(job.state() == State.SUCCESS).isEqualTo(succeeded);
+            }
+            assertThat(truths.values()).filteredOn(other -> other != truth).noneMatch(other -> other.running);
+            return decision;
+        }
+
+        private Finding take(Step step) {
+            Truth truth = truth();
+            if (List.of(Step.PREPARE, Step.POST, Step.ASK, Step.SIGNAL, Step.KILL)
+                            .contains(step)
+                    && rarely(6)) {
+                return new Blocked("down");
+            }
+            return switch (step) {
+                case PREPARE -> {
+                    StagedFile file = new StagedFile("f", 1, 1);
+                    yield new Placed(
+                            new Placement("app" + ++reserved, file, file, file, "", now),
+                            random.nextBoolean() ? 1 : null);
+                }
+                case POST -> post(truth);
+                case LISTEN -> hear(truth);
+                case ASK -> truth.application;
+                case FENCE -> new Fenced(truth.claim = truth.claim == Claim.UNKNOWN ? Claim.GATEWAY : truth.claim);
+                case SIGNAL -> {
+                    if (truth.running && !rarely(2)) {
+                        finish(truth, Result.End.STOPPED, 143);
+                    }
+                    yield truth.application;
+                }
+                case KILL -> end(truth, Kind.KILLED);
+                case SALVAGE -> new Salvaged(hear(truth), LogSizes.EMPTY, "");
+                case RELEASE -> new Released();
+                case SETTLE, WAIT -> throw new AssertionError(step);
+            };
+        }
+
+        private Finding post(Truth truth) {
+            String id = job.attempt().placement().applicationId();
+            if (!id.equals(truth.applicationId) || truth.application.equals(new Truth().application)) {
+                truth.applicationId = id;
+                truth.application = rarely(5) ? new Ended(Ending.of(Kind.QUEUE_FULL, "full")) : new Alive(null);
+            }
+            return new Posted();
+        }
+
+        private Heard hear(Truth truth) {
+            return truth.lastBeat == null
+                    ? new Heard(null, null, null)
+                    : new Heard(
+                            new Activity(1, now, null, null, LogSizes.EMPTY),
+                            truth.result,
+                            Duration.between(truth.lastBeat, now));
+        }
+
+        private void happen(Truth truth) {
+            if (truth.running) {
+                truth.lastBeat = now;
+                if (random.nextInt(6) == 0) {
+                    finish(truth, Result.End.EXITED, random.nextInt(2));
+                }
+            } else if (truth.application instanceof Alive && random.nextInt(3) == 0) {
+                truth.running = truth.claim == Claim.UNKNOWN;
+                if (truth.running) {
+                    truth.claim = Claim.CONTROLLER;
+                    truth.lastBeat = now;
+                } else {
+                    end(truth, truth.result == null ? Kind.FAILED : Kind.FINISHED);
+                }
+            }
+            if (rarely(25)) {
+                end(truth, List.of(Kind.FAILED, Kind.OUT_OF_MEMORY, Kind.KILLED).get(random.nextInt(3)));
+            }
+            if (rarely(30)) {
+                truth.application = new Truth().application;
+                truth.running = false;
+            }
+        }
+
+        private static void finish(Truth truth, Result.End end, int exitCode) {
+            truth.running = false;
+            truth.result = new Result(end, exitCode, null, "", "", true);
+        }
+
+        private static Finding end(Truth truth, Kind kind) {
+            if (truth.application instanceof Alive) {
+                truth.application = new Ended(Ending.of(kind, ""));
+                truth.running = false;
+            }
+            return truth.application;
+        }
+
+        private Truth truth() {
+            return truths.computeIfAbsent(job.attempt().number(), number -> new Truth());
+        }
+
+        private boolean rarely(int oneIn) {
+            return stormy && random.nextInt(oneIn) == 0;
+        }
+    }
+}

@@ -1,0 +1,123 @@
+package dev.bobbin.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.net.httpserver.HttpExchange;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.Executors;
+
+/** Stands between the gateway and a real service on loopback, and lets a test decide each request's fate. */
+public final class FaultProxy implements AutoCloseable {
+    public static final Handler PASS = call -> call.reply(call.forward());
+
+    private static final Set<String> PER_HOP =
+            Set.of("host", "connection", "content-length", "transfer-encoding", "expect");
+
+    private final HttpServer server;
+    private volatile Handler handler = PASS;
+
+    static {
+        System.setProperty("sun.net.httpserver.nodelay", "true");
+    }
+
+    /** If it does not reply, the connection is dropped. */
+    public interface Handler {
+        void handle(Call call) throws IOException, InterruptedException;
+    }
+
+    public FaultProxy(String target) {
+        server = Unchecked.get(
+                () -> HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1000));
+        server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                handler.handle(new Call(target, exchange));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+        server.start();
+    }
+
+    public String url() {
+        return "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    public void set(Handler next) {
+        handler = next;
+    }
+
+    /** Handles the requests whose method and path match, and passes the others on. */
+    public void on(String methodAndPath, Handler special) {
+        set(call -> (call.line().matches(methodAndPath) ? special : PASS).handle(call));
+    }
+
+    @Override
+    public void close() {
+        server.stop(0);
+    }
+
+    public static final class Call {
+        public byte[] body;
+
+        private final String target;
+        private final HttpExchange exchange;
+
+        private Call(String target, HttpExchange exchange) throws IOException {
+            this.target = target;
+            this.exchange = exchange;
+            body = exchange.getRequestBody().readAllBytes();
+        }
+
+        public String line() {
+            return exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath();
+        }
+
+        public String text() {
+            return new String(body, UTF_8);
+        }
+
+        public HttpResponse<byte[]> forward() throws IOException, InterruptedException {
+            HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(target + exchange.getRequestURI()))
+                    .method(exchange.getRequestMethod(), BodyPublishers.ofByteArray(body));
+            exchange.getRequestHeaders().forEach((name, values) -> {
+                if (isEndToEnd(name)) {
+                    request.header(name, values.getFirst());
+                }
+            });
+            return Api.HTTP.send(request.build(), BodyHandlers.ofByteArray());
+        }
+
+        public void reply(HttpResponse<byte[]> response) throws IOException {
+            response.headers().map().forEach((name, values) -> {
+                if (isEndToEnd(name)) {
+                    exchange.getResponseHeaders().put(name, values);
+                }
+            });
+            reply(response.statusCode(), response.body());
+        }
+
+        public void reply(int status, String text) throws IOException {
+            reply(status, text.getBytes(UTF_8));
+        }
+
+        private void reply(int status, byte[] content) throws IOException {
+            exchange.sendResponseHeaders(status, content.length == 0 ? -1 : content.length);
+            exchange.getResponseBody().write(content);
+        }
+
+        private static boolean isEndToEnd(String header) {
+            return !PER_HOP.contains(header.toLowerCase(Locale.ROOT));
+        }
+    }
+}

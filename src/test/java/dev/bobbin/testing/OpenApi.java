@@ -1,0 +1,60 @@
+package dev.bobbin.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+/** docs/openapi.yaml, for checking it against the product. */
+public final class OpenApi {
+    public static final JsonNode DOCUMENT =
+            Api.JSON.valueToTree(new Load(LoadSettings.builder().build())
+                    .loadFromString(Unchecked.get(() -> Files.readString(Path.of("docs/openapi.yaml")))));
+
+    private OpenApi() {}
+
+    /** Each as a method and a path. */
+    public static List<String> operations() {
+        return DOCUMENT.path("paths").properties().stream()
+                .flatMap(path -> path.getValue().properties().stream()
+                        .map(method -> method.getKey().toUpperCase(Locale.ROOT) + " " + path.getKey()))
+                .filter(operation -> !operation.startsWith("PARAMETERS"))
+                .toList();
+    }
+
+    public static JsonNode schema(String name) {
+        return DOCUMENT.at("/components/schemas/" + name);
+    }
+
+    /** Requires the same field names at every level. */
+    public static void assertDescribes(String schemaName, JsonNode value) {
+        assertDescribes(schema(schemaName), value);
+    }
+
+    public static Map<String, JsonNode> properties(JsonNode schema) {
+        if (schema.has("$ref")) {
+            return properties(DOCUMENT.at(schema.get("$ref").asText().substring(1)));
+        }
+        Map<String, JsonNode> properties = new HashMap<>();
+        schema.path("allOf").forEach(part -> properties.putAll(properties(part)));
+        schema.path("properties").properties().forEach(field -> properties.put(field.getKey(), field.getValue()));
+        return properties;
+    }
+
+    private static void assertDescribes(JsonNode schema, JsonNode value) {
+        Map<String, JsonNode> properties = properties(schema);
+        if (value.isArray()) {
+            value.forEach(item -> assertDescribes(schema.path("items"), item));
+        } else if (value.isObject() && !schema.has("additionalProperties")) {
+            assertThat(value.fieldNames()).toIterable().containsExactlyInAnyOrderElementsOf(properties.keySet());
+            properties.forEach((name, field) -> assertDescribes(field, value.get(name)));
+        }
+    }
+}
