@@ -35,3 +35,17 @@ is_current() {
   root=$(dirname "${BASH_SOURCE[0]}")/..
   [[ -e $1 && -z $(find "$root"/pom.xml "$root"/src/main "$root"/src/controller "$root"/docs/openapi.yaml -newer "$1" -print -quit) ]]
 }
+
+# need_packages NAME...: installs those Debian packages that are missing. Elsewhere they are the user's to install.
+need_packages() {
+  local name missing=() root=()
+  command -v dpkg-query >/dev/null || return 0
+  for name; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${root[@]}" apt-get -qq update >&2
+  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}

@@ -1,3 +1,4 @@
+# shellcheck shell=bash
 # Starts Bobbin's controller in its container: bash controller.sh LOG_DIR
 # Only the operator's settings and generated names reach this script, never a user's text.
 set -f

@@ -53,7 +53,8 @@ public final class Controller {
         try {
             exitCode = new Controller().run();
         } catch (NoClassDefFoundError e) {
-            System.err.println("Hadoop is not whole on the classpath. Set bobbin.cluster.classpath on the gateway: " + e);
+            System.err.println(
+                    "Hadoop is not whole on the classpath. Set bobbin.cluster.classpath on the gateway: " + e);
         } catch (IOException | InterruptedException | RuntimeException e) {
             e.printStackTrace();
         } finally {

@@ -65,7 +65,9 @@ public final class Json {
     private static String describe(JsonProcessingException mistake) {
         JsonLocation at = mistake.getLocation();
         String problem = mistake.getOriginalMessage();
-        return (problem.startsWith("Duplicate field") ? problem : "Not valid JSON") + " at line " + at.getLineNr()
-                + ", column " + at.getColumnNr();
+        return (problem.startsWith("Duplicate field")
+                        ? problem
+                        : problem.startsWith("Invalid UTF-8") ? "Not UTF-8 text" : "Not valid JSON")
+                + " at line " + at.getLineNr() + ", column " + at.getColumnNr();
     }
 }

@@ -22,9 +22,9 @@ import java.util.Locale;
 import java.util.Map;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.constructor.ConstructYamlNull;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
-import org.snakeyaml.engine.v2.constructor.ConstructYamlNull;
 import org.snakeyaml.engine.v2.nodes.Tag;
 import org.snakeyaml.engine.v2.schema.FailsafeSchema;
 
@@ -70,7 +70,7 @@ record JobFile(JsonNode request, Map<String, Path> localFiles) {
     private static JsonNode yaml(InputStream in) {
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())
-.setTagConstructors(Map.of(Tag.NULL, new ConstructYamlNull()))
+                .setTagConstructors(Map.of(Tag.NULL, new ConstructYamlNull()))
                 .setCodePointLimit(Json.MAX_BODY_BYTES)
                 .build();
         try {

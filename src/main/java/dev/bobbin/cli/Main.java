@@ -1,8 +1,15 @@
 package dev.bobbin.cli;
 
-import dev.bobbin.gateway.Refusal;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.QuarkusApplication;
+import io.quarkus.runtime.QuarkusBindException;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.quarkus.runtime.annotations.RegisterForReflection;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.smallrye.config.ConfigValidationException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -17,7 +24,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {ServeCommand.class, RunCommand.class})
 public final class Main {
     /** Also for a job file or a request that was refused. */
-    static final int EXIT_USAGE = 2;
+    private static final int EXIT_USAGE = 2;
 
     @Option(
             names = {"-h", "--help"},
@@ -33,11 +40,23 @@ public final class Main {
                 .execute(arguments));
     }
 
-    static int report(Exception failure) throws Exception {
-        if (!(failure instanceof CliException || failure instanceof Refusal)) {
-            throw failure;
-        }
-        System.err.println("bobbin: " + failure.getMessage());
+    /** Without an application, it serves until it is signalled. */
+    static int runQuarkus(@Nullable Class<? extends QuarkusApplication> application) {
+        AtomicInteger exitCode = new AtomicInteger();
+        Quarkus.run(application, (code, failure) -> exitCode.set(failure == null ? code : report(failure)));
+        return exitCode.get();
+    }
+
+    /** A stack trace only for what is not the user's or the operator's to mend. */
+    private static int report(Throwable failure) {
+        ExceptionUtils.stream(failure)
+                .filter(cause -> cause instanceof CliException
+                        || cause instanceof ConfigurationException
+                        || cause instanceof ConfigValidationException
+                        || cause instanceof QuarkusBindException)
+                .findFirst()
+                .ifPresentOrElse(
+                        cause -> System.err.println("bobbin: " + cause.getMessage()), failure::printStackTrace);
         return EXIT_USAGE;
     }
 }

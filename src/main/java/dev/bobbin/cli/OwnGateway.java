@@ -2,16 +2,13 @@ package dev.bobbin.cli;
 
 import dev.bobbin.auth.TokenFile;
 import dev.bobbin.server.Settings;
-import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
-import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.vertx.http.HttpServer;
-import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.net.URI;
 import java.util.Objects;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A gateway on a free loopback port, for the length of one {@code bobbin run}. */
@@ -33,24 +30,18 @@ public final class OwnGateway implements QuarkusApplication {
         System.setProperty("quarkus.http.port", "0");
         System.setProperty("bobbin.token", TokenFile.newToken());
         System.getProperties().putIfAbsent("quarkus.log.level", "ERROR");
-        AtomicInteger exitCode = new AtomicInteger();
-        Quarkus.run(OwnGateway.class, (code, failure) -> exitCode.set(failure == null ? code : Main.EXIT_USAGE));
-        return exitCode.get();
+        return Main.runQuarkus(OwnGateway.class);
     }
 
     @Override
-    public int run(String... unused) throws Exception {
+    public int run(String... unused) {
         URI url = URI.create("http://127.0.0.1:" + server.getPort());
-        try {
-            return Objects.requireNonNull(job)
-                    .on(new GatewayClient(url, settings.token().orElseThrow()));
-        } catch (CliException e) {
-            return Main.report(e);
-        }
+        return Objects.requireNonNull(job)
+                .on(new GatewayClient(url, settings.token().orElseThrow()));
     }
 
-    /** Before any other part stops, since the cancel needs them all. */
-    void cancelOnInterrupt(@Observes @Priority(0) ShutdownEvent shutdown) {
+    /** This event comes while the gateway still serves, which the cancel needs. */
+    void cancelOnInterrupt(@Observes ShutdownDelayInitiatedEvent shutdown) {
         JobRun run = job;
         if (run != null) {
             run.interrupt();

@@ -1,13 +1,13 @@
 package dev.bobbin.cli;
 
-import io.quarkus.runtime.Quarkus;
+import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "serve", description = "Run a gateway in the foreground.")
-final class ServeCommand implements Runnable {
+final class ServeCommand implements Callable<Integer> {
     @Option(names = "--port", paramLabel = "PORT", description = "Default: FUNCTIONS_CUSTOMHANDLER_PORT, or else 8080.")
     @Nullable
     Integer port;
@@ -16,11 +16,11 @@ final class ServeCommand implements Runnable {
     GatewayOptions options = new GatewayOptions();
 
     @Override
-    public void run() {
+    public Integer call() {
         options.apply();
         if (port != null) {
             System.setProperty("quarkus.http.port", port.toString());
         }
-        Quarkus.run();
+        return Main.runQuarkus(null);
     }
 }

@@ -58,7 +58,7 @@ final class ApplicationReports {
             return null;
         }
         // The details change with every other application, and would rewrite the record each time.
-        String reason = "Waiting in queue '" + queue + "': " + StringUtils.substringBefore(diagnostics, " Details :");
+        String reason = "Waiting in queue '" + queue + "': " + diagnostics.split(" +(Details :|Last Node which)", 2)[0];
         return diagnostics.contains("AM resource limit")
                 ? reason + " A job's container counts as an application master, and YARN by default gives masters"
                         + " 10% of a queue (yarn.scheduler.capacity.maximum-am-resource-percent)."

@@ -20,6 +20,7 @@ import java.io.File;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import javax.xml.transform.stream.StreamSource;
 import javax.xml.validation.SchemaFactory;
@@ -40,6 +41,7 @@ class StoredFormatTest {
 
     @BeforeEach
     void restore() throws IOException {
+        world.random = new Random(2);
         sample = Api.JSON.readTree(new File("src/test/resources/format-1.json"));
         restore("records", world.records);
         restore("staging", world.staging);

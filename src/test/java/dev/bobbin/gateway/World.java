@@ -125,7 +125,7 @@ final class World implements AfterEachCallback {
         for (int second = 0; second < 1000 && !condition.test(job); second++) {
             job = lookAfter(Duration.ofSeconds(1), id);
         }
-        assertThat(job).matches(condition);
+        assertThat(job).as(job::message).matches(condition);
         return job;
     }
 

@@ -122,7 +122,14 @@ abstract class JobBehaviour {
 
     @Test
     void aMissingProgramOrResourceIsNamed() {
-        assertThat(api.run(job(List.of("etl.py"), "resources", List.of(api.resource("etl.py", ""))), "FAILED")
+        assertThat(api.run(
+                                job(
+                                        List.of("etl.py"),
+                                        "env",
+                                        Map.of("PATH", "/bin"),
+                                        "resources",
+                                        List.of(api.resource("etl.py", ""))),
+                                "FAILED")
                         .path("message")
                         .asText())
                 .contains("'etl.py' is not on the PATH", "write ./etl.py");

@@ -31,6 +31,13 @@ class StockLimitsIT {
     }
 
     @Test
+    void theVirtualMemoryCheckIsInForce() {
+        JsonNode job = api.run(shell("sleep 60 | dd bs=4G count=1"), "FAILED");
+        assertThat(job.at("/failure/code").asText()).isEqualTo("out_of_memory");
+        assertThat(job.path("message").asText()).containsIgnoringCase("virtual");
+    }
+
+    @Test
     void aJobThatWaitsForTheMastersShareSaysSo() {
         String holder = api.submit(shell("echo in; sleep 300"));
         api.awaitLine(holder);

@@ -140,7 +140,7 @@ class YarnFaultsIT {
     void aStorageFaultIs503OnEveryRouteAndPassesWithoutARestart() {
         Api api = deployment.start().admin;
         String id = api.run(shell("echo hi"), "SUCCESS").path("id").asText();
-        deployment.storage.set(call -> call.reply(500, ""));
+        deployment.storage.set(call -> call.reply(500, "<Error><Code>InternalError</Code></Error>"));
 
         for (Api.Reply reply : List.of(
                 api.get("/v1/jobs/" + id),

@@ -114,8 +114,8 @@ class YarnIT extends JobBehaviour {
 
     @Test
     void aJobOverItsMemoryIsKilledAndToldSo() {
-        List<?> command =
-                List.of("bash", "-c", "(head -c 700M /dev/zero; sleep 60) | tail; echo $0", Map.of("secret", "KEY"));
+        List<?> command = List.of(
+                "bash", "-c", "(head -c 700M /dev/zero; sleep 60) | tail >/dev/null; echo $0", Map.of("secret", "KEY"));
         JsonNode job = api.run(job(command, "memory", 64, "secretEnv", Map.of("KEY", "s3cr3t")), "FAILED");
         assertThat(job.at("/failure/code").asText()).isEqualTo("out_of_memory");
         assertThat(job.path("message").asText())

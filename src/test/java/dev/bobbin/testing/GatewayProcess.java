@@ -25,8 +25,13 @@ public final class GatewayProcess implements AutoCloseable {
 
     /** Returns once the port is open. The heap is 128 MB, as in the smallest deployment. */
     public GatewayProcess(Map<String, String> settings) {
+        this(settings, List.of("-Xmx128m"));
+    }
+
+    public GatewayProcess(Map<String, String> settings, List<String> runtimeOptions) {
         int port = freePort();
         ProcessBuilder command = bobbin("serve", "--port", Integer.toString(port));
+        command.command().addAll(1, runtimeOptions);
         settings.forEach((name, value) -> command.command().add("-D" + name + "=" + value));
         command.command().add("-Dbobbin.users.Alice.token-sha256=" + Sha256.of("token-of-Alice"));
         command.command().add("-Dbobbin.users.bob.token-sha256=" + Sha256.of("token-of-bob"));
@@ -46,10 +51,9 @@ public final class GatewayProcess implements AutoCloseable {
         String binary = System.getenv("BOBBIN_BINARY");
         List<String> command = new ArrayList<>(
                 binary != null
-                        ? List.of(binary, "-Xmx128m")
+                        ? List.of(binary)
                         : List.of(
                                 System.getProperty("java.home") + "/bin/java",
-                                "-Xmx128m",
                                 "-XX:TieredStopAtLevel=1",
                                 "-jar",
                                 Path.of("target/quarkus-app/quarkus-run.jar")
@@ -83,8 +87,8 @@ public final class GatewayProcess implements AutoCloseable {
     }
 
     /** VmRSS for the resident memory now, or VmHWM for its peak. */
-    public static double megabytes(long pid, String field) {
-        return Unchecked.get(() -> Files.readAllLines(Path.of("/proc/" + pid + "/status"))).stream()
+    public double megabytes(String field) {
+        return Unchecked.get(() -> Files.readAllLines(Path.of("/proc/" + pid() + "/status"))).stream()
                         .filter(line -> line.startsWith(field + ":"))
                         .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
                         .sum()

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.UUID;
-import java.util.stream.StreamSupport;
+import java.util.stream.Stream;
 
 /** The cluster that scripts/cluster has started. */
 public final class LocalHadoop {
@@ -60,18 +60,21 @@ public final class LocalHadoop {
         Commands.succeed(command("scripts/cluster", arguments));
     }
 
-    public static void hadoop(String... arguments) {
-        Commands.succeed(command(FOLDER + "/bin/hadoop", arguments));
+    public static Commands.Ran hadoop(String... arguments) {
+        return Commands.succeed(command(FOLDER + "/bin/hadoop", arguments));
     }
 
     public static JsonNode application(String id) {
         return REST.get("/ws/v1/cluster/apps/" + id).json().path("app");
     }
 
+    public static Stream<JsonNode> applications() {
+        return REST.get("/ws/v1/cluster/apps").json().at("/apps/app").valueStream();
+    }
+
     /** By YARN's own list. */
     public static List<JsonNode> applicationsOf(String jobId) {
-        JsonNode all = REST.get("/ws/v1/cluster/apps").json().at("/apps/app");
-        return StreamSupport.stream(all.spliterator(), false)
+        return applications()
                 .filter(app -> app.path("applicationTags").asText().startsWith(jobId + "-"))
                 .toList();
     }

@@ -24,6 +24,7 @@ import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -116,12 +117,13 @@ public class JobsResource {
     @Path("{id}")
     public Response read(RoutingContext context, String id) {
         Exchange exchange = new Exchange(context, "wait");
+        Duration wait = exchange.waitLimit();
         String known = exchange.header("If-None-Match").json().asText();
         Predicate<Job> isKnown = job -> known.contains(JobViews.etag(job));
         Job job = bulkheads
                 .status()
                 .call(() -> gateway.status(exchange.caller(), jobId(id)))
-                .await(known.isEmpty() ? any -> false : isKnown.negate(), exchange.waitLimit());
+                .await(known.isEmpty() ? any -> false : isKnown.negate(), wait);
         return (isKnown.test(job) ? Response.notModified().header("ETag", JobViews.etag(job)) : view(200, job)).build();
     }
 

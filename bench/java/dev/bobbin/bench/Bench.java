@@ -1,0 +1,44 @@
+package dev.bobbin.bench;
+
+import dev.bobbin.testing.GatewayProcess;
+import dev.bobbin.testing.LocalHadoop;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/** Runs the named parts against the cluster that is up. bench/run is the way in. */
+public final class Bench {
+    static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "9"));
+
+    private Bench() {}
+
+    public static void main(String[] parts) throws Exception {
+        Path scratch = Files.createTempDirectory(LocalHadoop.FOLDER, "bench");
+        try {
+            for (String part : parts) {
+                switch (part) {
+                    case "start" -> new StartBench(scratch).run();
+                    case "end" -> new EndBench(scratch).run();
+                    case "process" -> new ProcessBench(scratch).run();
+                    case "trips" -> RoundTripBench.run();
+                    case "calls" -> new CallBench(scratch).run();
+                    default -> throw new IllegalArgumentException("There is no part " + part);
+                }
+            }
+        } finally {
+            LocalHadoop.VERTX.close();
+        }
+    }
+
+    /** With nothing tuned. */
+    static GatewayProcess gateway(Map<String, String> settings) {
+        return new GatewayProcess(settings, List.of());
+    }
+
+    static ProcessBuilder cli(GatewayProcess gateway, Path jobFile) {
+        ProcessBuilder run = GatewayProcess.bobbin("run", "--url", gateway.admin.url(), jobFile.toString());
+        run.environment().put("BOBBIN_TOKEN", GatewayProcess.TOKEN);
+        return run;
+    }
+}
