@@ -38,14 +38,14 @@ is_current() {
 
 # need_packages NAME...: installs those Debian packages that are missing. Elsewhere they are the user's to install.
 need_packages() {
-  local name missing=() root=()
+  local name missing=() as_root=()
   command -v dpkg-query >/dev/null || return 0
   for name; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$name" 2>/dev/null) == installed ]] || missing+=("$name")
   done
   ((${#missing[@]})) || return 0
-  ((EUID == 0)) || root=(sudo)
+  ((EUID == 0)) || as_root=(sudo)
   echo "Installing ${missing[*]}" >&2
-  "${root[@]}" apt-get -qq update >&2
-  "${root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+  "${as_root[@]}" apt-get -qq update >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }

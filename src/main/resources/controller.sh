@@ -1,24 +1,41 @@
 # shellcheck shell=bash
 # Starts Bobbin's controller in its container: bash controller.sh LOG_DIR
 # Only the operator's settings and generated names reach this script, never a user's text.
-set -f
 export BOBBIN_CONTROLLER_LOG_DIR=$1
 exec >>"$1/stderr" 2>&1
 
-java=$(type -P -- "$BOBBIN_CONTROLLER_JAVA")
-if [[ ! -x $java ]]; then
+if ! java=$(type -P -- "$BOBBIN_CONTROLLER_JAVA"); then
   echo "There is no Java at '$BOBBIN_CONTROLLER_JAVA' on $HOSTNAME. Set bobbin.cluster.java on the gateway."
   exit 127
 fi
 mkfifo stdout.pipe stderr.pipe || exit
 
 # Java encodes arguments and file names by locale. The job gets the node's own setting back.
-[[ -v LC_ALL ]] && export BOBBIN_CONTROLLER_NODE_LC_ALL=$LC_ALL
+[[ -n ${LC_ALL+set} ]] && export BOBBIN_CONTROLLER_NODE_LC_ALL=$LC_ALL
 export LC_ALL=C.UTF-8
 
 # Stock YARN kills a container at 2.1 times its size in virtual memory, so every reservation is capped.
 export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
-options=(-Xms48m -Xmx96m -Xss512k -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=32m
-  -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dfile.encoding=UTF-8)
+jvm=("$java" -Xms48m -Xmx96m -Xss512k -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=32m
+  -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dfile.encoding=UTF-8
+  -cp "bobbin-controller.jar:$BOBBIN_CONTROLLER_CLASSPATH")
+main=dev.bobbin.controller.Controller
+[[ -n ${LOCAL_USER_DIRS:-} ]] || exec "${jvm[@]}" "$main"
 
-exec "$java" "${options[@]}" -cp "bobbin-controller.jar:$BOBBIN_CONTROLLER_HADOOP_CLASSPATH" dev.bobbin.controller.Controller
+# Most of the start is loading Hadoop's classes, so each user keeps a class data archive in their own folder on the
+# node. Its name changes with any jar. The first job makes it, after that job is over and reported.
+IFS=:
+# shellcheck disable=SC2086 # the classpath's wildcards are to be expanded
+version=$(stat -Lc '%n %s %Y' "$java" bobbin-controller.jar $BOBBIN_CONTROLLER_CLASSPATH 2>/dev/null | md5sum)
+archives=${LOCAL_USER_DIRS%%,*}/bobbin-classes
+archive=$archives/${version%% *}
+[[ -s $archive ]] && exec "${jvm[@]}" -Xshare:auto "-XX:SharedArchiveFile=$archive" "$main"
+[[ -e $archive ]] && exec "${jvm[@]}" "$main" # tried before: Java 8 cannot
+
+"${jvm[@]}" -XX:+IgnoreUnrecognizedVMOptions -XX:DumpLoadedClassList=classes.list "$main" || exit
+if mkdir -p "$archives" && (set -o noclobber && : >"$archive"); then
+  find "$archives" -type f -mtime +7 -delete
+  "${jvm[@]}" -Xshare:dump -XX:SharedClassListFile=classes.list "-XX:SharedArchiveFile=$archive.new" &&
+    mv "$archive.new" "$archive"
+fi >/dev/null 2>&1
+exit 0

@@ -7,4 +7,4 @@ trap : TERM
 bash controller.sh "$PWD"
 status=$?
 rm -rf work job.out job.err
-echo $status >exit
+echo $status >./exit

@@ -43,7 +43,13 @@ public final class Controller {
 
     private Controller() throws IOException {
         descriptor = Descriptor.read(container.resolve(Names.DESCRIPTOR), System.getenv(Names.DESCRIPTOR_HASH));
-        host = descriptor.isOnYarn() ? new YarnHost(applicationId, descriptor.childRegisters()) : new LocalHost();
+        if (descriptor.isOnYarn()) {
+            Thread.currentThread()
+                    .setContextClassLoader(new ConfigurationFirst(System.getenv(UserProcess.INTERNAL + "CONF_DIR")));
+            host = new YarnHost(applicationId, descriptor.childRegisters());
+        } else {
+            host = new LocalHost();
+        }
         key = host.key();
         storage = host.storage();
     }

@@ -15,7 +15,7 @@ import java.util.Map;
 /** Starts the descriptor's command, with no shell in between. */
 final class UserProcess {
     /** controller.sh hands its findings over under this prefix. They are not for the user's process. */
-    private static final String INTERNAL = "BOBBIN_CONTROLLER_";
+    static final String INTERNAL = "BOBBIN_CONTROLLER_";
 
     final Output stdout;
     final Output stderr;
@@ -32,7 +32,8 @@ final class UserProcess {
     Process start(Descriptor descriptor, String applicationId, AttemptKey key, Workspace workspace) throws IOException {
         Map<String, String> references = new HashMap<>();
         references.put("java", System.getenv(INTERNAL + "JAVA"));
-        references.put("hadoopClasspath", System.getenv(INTERNAL + "HADOOP_CLASSPATH"));
+        references.put(
+                "hadoopClasspath", System.getenv(INTERNAL + "CONF_DIR") + ":" + System.getenv(INTERNAL + "CLASSPATH"));
         references.put("logDir", logFolder.toString());
 
         ProcessBuilder builder = new ProcessBuilder()

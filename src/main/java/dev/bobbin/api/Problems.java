@@ -13,13 +13,13 @@ import org.jboss.logging.Logger;
 
 /** Turns every failure into {@code application/problem+json}. */
 @Provider
-public final class Problems implements ExceptionMapper<RuntimeException> {
+public final class Problems implements ExceptionMapper<Throwable> {
     static final String MEDIA_TYPE = "application/problem+json";
 
     private static final Logger LOG = Logger.getLogger(Problems.class);
 
     @Override
-    public Response toResponse(RuntimeException failure) {
+    public Response toResponse(Throwable failure) {
         Refusal refusal = refusal(failure);
         int status = refusal.code().status();
         return Response.status(status)
@@ -38,7 +38,7 @@ public final class Problems implements ExceptionMapper<RuntimeException> {
                 .put("detail", refusal.getMessage()));
     }
 
-    private static Refusal refusal(RuntimeException failure) {
+    private static Refusal refusal(Throwable failure) {
         return switch (failure) {
             case Refusal refusal -> refusal;
             case StorageException fault -> {

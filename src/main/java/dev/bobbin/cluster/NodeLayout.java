@@ -11,8 +11,10 @@ public record NodeLayout(String java, String classpath, String confDir) {
         return Map.of(
                 "BOBBIN_CONTROLLER_JAVA",
                 java,
-                "BOBBIN_CONTROLLER_HADOOP_CLASSPATH",
-                confDir.isEmpty() ? classpath : confDir + ":" + classpath,
+                "BOBBIN_CONTROLLER_CLASSPATH",
+                classpath,
+                "BOBBIN_CONTROLLER_CONF_DIR",
+                confDir,
                 Names.APPLICATION_ID,
                 launch.application().id(),
                 Names.DESCRIPTOR_HASH,
