@@ -1,4 +1,6 @@
 package dev.bobbin.job;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.api.v1.JobViews;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -126,7 +128,7 @@ class JobRulesPropertyTest {
             Decision decision = RULES.decide(before, observation, now);
             job = decision.job();
             assertThat(job.history()).startsWith(before.history().toArray(Job.Change[]::new));
-            assertThat(job.message()).isNotBlank();
+            if (job != before) { assertConsistent(JobViews.full(job)); }
             assertThat(job.attempts().subList(0, job.attempts().size() - 1)).allMatch(Attempt::closed);
             if (before.state().isFinal()) {
                 assertThat(job.history()).isEqualTo(before.history());
@@ -144,7 +146,18 @@ class JobRulesPropertyTest {
             return decision;
         }
 
-        private Finding take(Step step) {
+        private void assertConsistent(JsonNode view) {
+State state = State.valueOf(view.get("state").asText());
+assertThat(view.get("message").asText()).isNotBlank();
+assertThat(view.hasNonNull("endedAt")).isEqualTo(state.isFinal());
+assertThat(view.hasNonNull("failure")).isEqualTo(state == State.FAILED);
+assertThat(view.get("exitCode").asText().equals("0")).isEqualTo(state == State.SUCCESS);
+assertThat(view.hasNonNull("exitCode") && !state.isFinal()).isFalse();
+assertThat(state != State.RUNNING || (view.hasNonNull("startedAt") && view.hasNonNull("applicationId"))).isTrue();
+assertThat(view.get("attempts").valueStream().filter(attempt -> !attempt.hasNonNull("endedAt"))).hasSizeLessThanOrEqualTo(state.isFinal() ? 0 : 1);
+}
+
+private Finding take(Step step) {
             Truth truth = truth();
             if (List.of(Step.PREPARE, Step.POST, Step.ASK, Step.SIGNAL, Step.KILL)
                             .contains(step)

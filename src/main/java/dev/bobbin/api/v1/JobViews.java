@@ -20,7 +20,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A job as callers see it. Each field is written by hand, so that nothing secret gets in by being added to a record. */
-final class JobViews {
+public final class JobViews {
     private JobViews() {}
 
     static ObjectNode summary(Job job) {
@@ -50,7 +50,7 @@ final class JobViews {
         return view;
     }
 
-    static ObjectNode full(Job job) {
+    public static ObjectNode full(Job job) {
         ObjectNode view = summary(job);
         view.set("request", request(job.spec()));
         ArrayNode history = view.putArray("history");
