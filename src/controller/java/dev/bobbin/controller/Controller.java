@@ -62,7 +62,8 @@ public final class Controller {
             System.err.println(
                     "Hadoop is not whole on the classpath. Set bobbin.cluster.classpath on the gateway: " + e);
         } catch (IOException | InterruptedException | RuntimeException e) {
-            e.printStackTrace();
+            System.err.print("The controller failed: ");
+            e.printStackTrace(System.err);
         } finally {
             // Hadoop's threads would keep a failed controller, and its container, alive.
             System.exit(exitCode);

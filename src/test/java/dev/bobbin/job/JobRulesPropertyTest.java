@@ -1,10 +1,10 @@
 package dev.bobbin.job;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.api.v1.JobViews;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.api.v1.JobRequestReader;
+import dev.bobbin.api.v1.JobViews;
 import dev.bobbin.job.Activity.LogSizes;
 import dev.bobbin.job.Attempt.Claim;
 import dev.bobbin.job.Attempt.Placement;
@@ -128,7 +128,9 @@ class JobRulesPropertyTest {
             Decision decision = RULES.decide(before, observation, now);
             job = decision.job();
             assertThat(job.history()).startsWith(before.history().toArray(Job.Change[]::new));
-            if (job != before) { assertConsistent(JobViews.full(job)); }
+            if (job != before) {
+                assertConsistent(JobViews.full(job));
+            }
             assertThat(job.attempts().subList(0, job.attempts().size() - 1)).allMatch(Attempt::closed);
             if (before.state().isFinal()) {
                 assertThat(job.history()).isEqualTo(before.history());
@@ -147,17 +149,19 @@ class JobRulesPropertyTest {
         }
 
         private void assertConsistent(JsonNode view) {
-State state = State.valueOf(view.get("state").asText());
-assertThat(view.get("message").asText()).isNotBlank();
-assertThat(view.hasNonNull("endedAt")).isEqualTo(state.isFinal());
-assertThat(view.hasNonNull("failure")).isEqualTo(state == State.FAILED);
-assertThat(view.get("exitCode").asText().equals("0")).isEqualTo(state == State.SUCCESS);
-assertThat(view.hasNonNull("exitCode") && !state.isFinal()).isFalse();
-assertThat(state != State.RUNNING || (view.hasNonNull("startedAt") && view.hasNonNull("applicationId"))).isTrue();
-assertThat(view.get("attempts").valueStream().filter(attempt -> !attempt.hasNonNull("endedAt"))).hasSizeLessThanOrEqualTo(state.isFinal() ? 0 : 1);
-}
+            State state = State.valueOf(view.get("state").asText());
+            assertThat(view.get("message").asText()).isNotBlank();
+            assertThat(view.hasNonNull("endedAt")).isEqualTo(state.isFinal());
+            assertThat(view.hasNonNull("failure")).isEqualTo(state == State.FAILED);
+            assertThat(view.get("exitCode").asText().equals("0")).isEqualTo(state == State.SUCCESS);
+            assertThat(view.hasNonNull("exitCode") && !state.isFinal()).isFalse();
+            assertThat(state != State.RUNNING || (view.hasNonNull("startedAt") && view.hasNonNull("applicationId")))
+                    .isTrue();
+            assertThat(view.get("attempts").valueStream().filter(attempt -> !attempt.hasNonNull("endedAt")))
+                    .hasSizeLessThanOrEqualTo(state.isFinal() ? 0 : 1);
+        }
 
-private Finding take(Step step) {
+        private Finding take(Step step) {
             Truth truth = truth();
             if (List.of(Step.PREPARE, Step.POST, Step.ASK, Step.SIGNAL, Step.KILL)
                             .contains(step)
