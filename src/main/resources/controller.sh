@@ -8,7 +8,7 @@ if ! java=$(type -P -- "$BOBBIN_CONTROLLER_JAVA"); then
   echo "There is no Java at '$BOBBIN_CONTROLLER_JAVA' on $HOSTNAME. Set bobbin.cluster.java on the gateway."
   exit 127
 fi
-mkfifo stdout.pipe stderr.pipe || exit
+mkfifo stdout.pipe stderr.pipe reaper.pipe || exit
 
 # Java encodes arguments and file names by locale. The job gets the node's own setting back.
 [[ -n ${LC_ALL+set} ]] && export BOBBIN_CONTROLLER_NODE_LC_ALL=$LC_ALL
@@ -20,6 +20,14 @@ jvm=("$java" -Xms48m -Xmx96m -Xss512k -XX:CompressedClassSpaceSize=64m -XX:Reser
   -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData -Dfile.encoding=UTF-8
   -cp "bobbin-controller.jar:$BOBBIN_CONTROLLER_CLASSPATH")
 main=dev.bobbin.controller.Controller
+
+# See Reaper.java. The shell is no descendant of ours and lacks the application's id, so it is not taken for the job's.
+# shellcheck disable=SC2016
+reaper='cd /; while read -r word; do last=$word; done; [[ $last == armed ]] && exec "$@"'
+(setsid env -u BOBBIN_APPLICATION_ID bash -c "$reaper" reaper "$java" -Xmx32m -XX:+UseSerialGC \
+  -cp "$(readlink -f bobbin-controller.jar)" dev.bobbin.controller.Reaper "$BOBBIN_APPLICATION_ID" <reaper.pipe &)
+exec 9>reaper.pipe
+
 [[ -n ${LOCAL_USER_DIRS:-} ]] || exec "${jvm[@]}" "$main"
 
 # Most of the start is loading Hadoop's classes, so each user keeps a class data archive in their own folder on the

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -83,7 +84,7 @@ public final class Controller {
         if (process.isPresent()) {
             boolean stopped = awaitEndOrStop(process.get());
             if (!stopped && !canary.survived()) {
-                System.err.println("The container was signalled, so the job's exit code says nothing about its work.");
+                System.err.println("The container was signalled, by the cluster or by the job's own 'kill 0'.");
                 return EXIT_NO_RESULT;
             }
             verdict = conclude(process.get(), stopped, result);
@@ -106,23 +107,38 @@ public final class Controller {
     }
 
     private Optional<Process> start(Reporter reporter, Report result) throws InterruptedException {
-        Workspace workspace = new Workspace(container, storage);
-        try {
-            workspace.fill(descriptor.resources());
-            return Optional.of(user.start(descriptor, applicationId, key, workspace));
-        } catch (IOException | IllegalArgumentException e) {
-            result.with(Field.END, End.NOT_STARTED)
-                    .with(Field.ERROR, e.getMessage())
-                    .with(Field.LOGS_COMPLETE, true);
-            return Optional.empty();
-        } finally {
-            // After the start, which on a busy node they would only slow down.
-            reporter.start();
-            host.started(() -> Optional.ofNullable(user.status.progress()).orElse(0.0));
-            Background.start("watching for the kill signal", this::watchKillSignal);
-            Runtime.getRuntime()
-                    .addShutdownHook(new Thread(() -> Background.attempt("storing last output", reporter::ship)));
+        List<Descriptor.Resource> resources = descriptor.resources();
+        // A fetch can take long, and must be as visible and stoppable as the job. Otherwise the job starts first,
+        // since on a busy node the other threads would only slow it down.
+        boolean fetches = resources.stream().anyMatch(resource -> !resource.localName.isPresent());
+        if (fetches) {
+            supervise(reporter);
         }
+        try {
+            Workspace workspace = new Workspace(container, storage);
+            workspace.fill(resources);
+            if (!stopRequested) {
+                Reaper.arm(container);
+                return Optional.of(user.start(descriptor, applicationId, key, workspace));
+            }
+            result.with(Field.END, End.STOPPED);
+        } catch (IOException | IllegalArgumentException e) {
+            result.with(Field.END, End.NOT_STARTED).with(Field.ERROR, e.getMessage());
+        } finally {
+            if (!fetches) {
+                supervise(reporter);
+            }
+        }
+        result.with(Field.LOGS_COMPLETE, true);
+        return Optional.empty();
+    }
+
+    private void supervise(Reporter reporter) {
+        reporter.start();
+        host.started(() -> Optional.ofNullable(user.status.progress()).orElse(0.0));
+        Background.start("watching for the kill signal", this::watchKillSignal);
+        Runtime.getRuntime()
+                .addShutdownHook(new Thread(() -> Background.attempt("storing last output", reporter::ship)));
     }
 
     private boolean awaitEndOrStop(Process process) throws InterruptedException {
@@ -138,7 +154,11 @@ public final class Controller {
         if (!stopped) {
             awaitOutput();
         }
-        processes.end(stopped ? STOP_GRACE_MILLIS : STRAGGLER_MILLIS);
+        // A process that cannot be killed must not cost the job its result.
+        Background.attempt("ending the job's processes", () -> {
+            processes.end(stopped ? STOP_GRACE_MILLIS : STRAGGLER_MILLIS);
+            Reaper.disarm(container);
+        });
         boolean complete = awaitOutput() && user.stdout.isLossless() && user.stderr.isLossless();
         int exitCode = process.waitFor();
         result.with(Field.END, stopped ? End.STOPPED : End.EXITED)

@@ -11,7 +11,7 @@ interface Host {
 
     Storage storage();
 
-    /** Called once the user's process runs. Returns at once. */
+    /** Called once the attempt is under way. Returns at once. */
     void started(DoubleSupplier progress);
 
     /** The final status that the user's own master gave, if the job has such a master. */

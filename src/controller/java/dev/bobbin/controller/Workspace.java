@@ -39,7 +39,7 @@ final class Workspace {
                 String type = resource.archive ? "archive" : "file";
                 list.append(resource.name + '\t' + type + '\t' + resource.uri + '\t')
                         .append(info.size + "\t" + info.timestamp + '\n');
-            } catch (IOException | IllegalArgumentException e) {
+            } catch (IOException | RuntimeException e) {
                 throw new IOException(
                         "Resource '" + resource.name + "' could not be had from " + resource.uri + ": "
                                 + e.getMessage(),

@@ -121,7 +121,7 @@ public record Field(String path, JsonNode json) {
 
     /** Also from a string, since job files and query parameters have only those. */
     public long number(long least, long most) {
-        String digits = json.asText();
+        String digits = json.asText().replaceFirst("\\.0$", "");
         boolean valid =
                 digits.matches("-?\\d{1,18}") && Long.parseLong(digits) >= least && Long.parseLong(digits) <= most;
         require(valid, "a whole number from " + least + " to " + most);

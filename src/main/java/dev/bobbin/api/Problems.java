@@ -4,6 +4,7 @@ import dev.bobbin.gateway.Refusal;
 import dev.bobbin.gateway.Refusal.Code;
 import dev.bobbin.storage.StorageException;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.vertx.ext.web.handler.HttpException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.ext.ExceptionMapper;
@@ -45,6 +46,8 @@ public final class Problems implements ExceptionMapper<Throwable> {
                 LOG.warn(fault.getMessage());
                 yield new Refusal(Code.STORAGE_UNAVAILABLE, String.valueOf(fault.getMessage()));
             }
+            case HttpException undecodable ->
+                new Refusal(Code.INVALID_REQUEST, "The query has a % that starts no escape; write %25");
             case WebApplicationException routing ->
                 switch (routing.getResponse().getStatus()) {
                     case 404 -> new Refusal(Code.NOT_FOUND, "There is no such path; /q/openapi lists them");

@@ -59,18 +59,23 @@ final class Index {
         store.delete(name(facet, origin));
     }
 
-    /** The time is split into folders, so that a local folder never has to sort all jobs for one page. */
+    /** The time has split marks, not slashes: an account with real folders would list those, and keep them empty. */
     private static String name(String facet, Origin origin) {
         Ticket ticket = origin.ticket();
         String time = String.format(
                 Locale.ROOT, "%013d", END_OF_TIME - ticket.createdAt().toEpochMilli());
-        return facet + time.substring(0, 5) + "/" + time.substring(5, 8) + "/"
+        return facet
+                + time.substring(0, 5)
+                + BlobStore.SPLIT
+                + time.substring(5, 8)
+                + BlobStore.SPLIT
                 + String.join("-", time.substring(8), ticket.id().text(), ticket.nonce(), userTag(origin.user()));
     }
 
     record Entry(Ticket ticket, String userTag) {
         static Entry parse(String facet, String name) {
-            String[] parts = name.substring(facet.length()).replace("/", "").split("-", -1);
+            String[] parts =
+                    name.substring(facet.length()).replace(BlobStore.SPLIT, "").split("-", -1);
             Instant createdAt = Instant.ofEpochMilli(END_OF_TIME - Long.parseLong(parts[0]));
             return new Entry(new Ticket(new JobId(parts[1]), createdAt, parts[2]), parts[3]);
         }

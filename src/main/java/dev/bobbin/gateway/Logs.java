@@ -8,11 +8,13 @@ import dev.bobbin.storage.StorageException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reads an attempt's output from its chunks, in bounded memory. */
 public final class Logs {
     private static final int READ_BYTES = 1 << 20;
+    private static final int READS_BY_NAME = 4;
 
     private final BlobStore output;
 
@@ -40,7 +42,7 @@ public final class Logs {
 
     /** Hands over exactly the bytes from one offset up to the other, or throws. */
     public void copy(Attempt attempt, Stream stream, long from, long to, Consumer<byte[]> sink) {
-        for (long position = from; position < to; ) {
+        for (long position = copyByName(attempt, stream, from, to, sink); position < to; ) {
             long before = position;
             List<Piece> batch = new ArrayList<>();
             long batchStart = position;
@@ -62,6 +64,21 @@ public final class Logs {
                 throw gone();
             }
         }
+    }
+
+    /** A follower is always at a chunk's start, so it need not list a segment that may hold thousands of them. */
+    private long copyByName(Attempt attempt, Stream stream, long from, long to, Consumer<byte[]> sink) {
+        long position = from;
+        for (int read = 0; read < READS_BY_NAME && position < to; read++) {
+            String name = Attempts.outputFile(attempt, Names.logChunk(stream.fileName(), position));
+            Optional<BlobStore.Blob> chunk = output.read(name, 0, (int) Math.min(to - position, READ_BYTES));
+            if (chunk.isEmpty()) {
+                break;
+            }
+            sink.accept(chunk.get().content());
+            position += chunk.get().content().length;
+        }
+        return position;
     }
 
     /** What is stored without a gap. A dead controller may have stored more than its last heartbeat told of. */

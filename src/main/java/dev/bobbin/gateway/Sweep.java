@@ -46,7 +46,7 @@ final class Sweep {
             // Oldest first, so that jobs get free slots in the order of their arrival.
             forEach(Listing.of(store, Index.UNSETTLED).toList().reversed(), marker -> checkMarker(marker.name()));
             forEach(reminders.due(clock.instant()), reminder -> {
-                records.read(reminder.job()).ifPresent(job -> advancer.apply(job, new Observation.Tick()));
+                records.read(reminder.job()).ifPresent(job -> advancer.look(job, changed -> {}));
                 reminders.remove(reminder);
             });
         });

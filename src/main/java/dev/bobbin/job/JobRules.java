@@ -6,6 +6,7 @@ import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Outcome.Cause;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -57,8 +58,7 @@ public final class JobRules {
     }
 
     private static @Nullable Finding currentFinding(Job job, Observation observation) {
-        return observation instanceof Observation.Found found
-                        && found.equals(Observation.Found.about(job.attempt(), found.finding()))
+        return observation instanceof Observation.Found found && found.isCurrentFor(job.attempt())
                 ? found.finding()
                 : null;
     }
@@ -154,12 +154,14 @@ public final class JobRules {
     }
 
     private Secrets remainingSecrets(Job job, Instant now) {
-        if (!job.isSettled()) {
+        if (!job.state().isFinal()) {
             return job.secrets();
         }
         boolean retriable = job.state() != State.SUCCESS
                 && job.retriedAs().isEmpty()
                 && secretsExpire(job).filter(now::isBefore).isPresent();
-        return retriable ? new Secrets(null, job.secrets().values()) : Secrets.ERASED;
+        return new Secrets(
+                job.isSettled() ? null : job.secrets().seed(),
+                retriable ? job.secrets().values() : Map.of());
     }
 }

@@ -1,6 +1,7 @@
 package dev.bobbin.job;
 
 import java.time.Duration;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What was asked for or seen. Applying one twice, or late, does no harm. */
@@ -16,10 +17,20 @@ public sealed interface Observation {
     record RetryMade() implements Observation {}
 
     /** A finding is dropped if its attempt or application is no longer the job's current one. */
-    record Found(int attempt, @Nullable String applicationId, Finding finding) implements Observation {
+    record Found(int attempt, @Nullable String applicationId, boolean posted, Finding finding) implements Observation {
         public static Found about(Attempt attempt, Finding finding) {
             Attempt.Placement placement = attempt.placement();
-            return new Found(attempt.number(), placement == null ? null : placement.applicationId(), finding);
+            return new Found(
+                    attempt.number(), placement == null ? null : placement.applicationId(), attempt.posted(), finding);
+        }
+
+        boolean isCurrentFor(Attempt current) {
+            Found now = about(current, finding);
+            // That the cluster did not know an application says nothing once it has been posted since.
+            boolean overtaken = now.posted != posted
+                    && finding instanceof Ended ended
+                    && ended.ending().kind() == Ending.Kind.UNKNOWN;
+            return now.attempt == attempt && Objects.equals(now.applicationId, applicationId) && !overtaken;
         }
     }
 

@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * @param values erased when the job can no longer be retried
  */
 public record Secrets(@Nullable String seed, Map<String, String> values) {
-    public static final Secrets ERASED = new Secrets(null, Map.of());
 
     public String mask(String text) {
         String masked = text;

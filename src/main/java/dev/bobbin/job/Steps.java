@@ -62,7 +62,7 @@ final class Steps {
             return take(Step.RELEASE);
         }
         if (last instanceof Blocked) {
-            return waitUntil(JobRules.deadline(job.spec(), attempt));
+            return waitUntil(pendingDeadline());
         }
         Placement placement = attempt.placement();
         Outcome outcome = attempt.outcome();
@@ -100,13 +100,15 @@ final class Steps {
         }
         Instant seenAt = Objects.requireNonNull(attempt.endingSeenAt());
         boolean mayOutlive = Verdicts.mayOutlive(attempt);
-        Duration grace = mayOutlive ? timing.fatalSilence() : Timing.RESULT_GRACE;
+        boolean succeeded = Objects.requireNonNull(attempt.ending()).finalStatus() == Result.FinalStatus.SUCCEEDED;
+        Duration patience = succeeded && attempt.stop() == null ? Timing.SUCCESS_GRACE : timing.fatalSilence();
+        Duration grace = mayOutlive ? patience : Timing.RESULT_GRACE;
         if (last instanceof Salvaged) {
             return waitUntil(null);
         }
         // A controller that outlives its application is left alone while it beats, unless it is to be stopped.
         if (mayOutlive && last instanceof Heard heard && !isSilent(heard)) {
-            return attempt.stop() == null ? waitUntil(JobRules.deadline(job.spec(), attempt)) : take(Step.SIGNAL);
+            return attempt.stop() == null ? waitUntil(pendingDeadline()) : take(Step.SIGNAL);
         }
         if (heardFromCluster() && attempt.stop() != null && mayOutlive) {
             return waitUntil(now.plus(Timing.BRIEFLY));
@@ -136,7 +138,11 @@ final class Steps {
             return take(Step.LISTEN);
         }
         // A queue's refusal comes a moment after the post.
-        return waitUntil(last instanceof Posted ? now.plusSeconds(2) : JobRules.deadline(job.spec(), attempt));
+        return waitUntil(last instanceof Posted ? now.plusSeconds(2) : pendingDeadline());
+    }
+
+    private @Nullable Instant pendingDeadline() {
+        return attempt.stop() == null && attempt.outcome() == null ? JobRules.deadline(job.spec(), attempt) : null;
     }
 
     private boolean isSilent(Heard heard) {

@@ -16,6 +16,9 @@ public record Timing(Duration heartbeat, Duration lateArrival, Duration secretRe
     /** For a dead container's last write to show. */
     static final Duration RESULT_GRACE = Duration.ofSeconds(2);
 
+    /** For the result of a master that succeeded: as long as YARN lets its container live, in case storage is down. */
+    static final Duration SUCCESS_GRACE = Duration.ofMinutes(15);
+
     /** A heartbeat this old is a reason to ask the cluster. */
     Duration suspectSilence() {
         return heartbeat.multipliedBy(2);

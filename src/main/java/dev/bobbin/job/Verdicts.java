@@ -34,11 +34,14 @@ final class Verdicts {
         if (result != null) {
             return verdicts.fromResult(result);
         }
-        if (ending != null && attempt.claim() == Claim.GATEWAY) {
-            return stop == null ? verdicts.neverStarted(ending) : verdicts.stopped(stop, null, "");
+        if (attempt.claim() == Claim.GATEWAY && stop == null) {
+            // Without an ending, another gateway's repeated post has revived what was fenced as forgotten.
+            return verdicts.neverStarted(Objects.requireNonNullElse(ending, Ending.of(Ending.Kind.UNKNOWN, "")));
         }
-        // The deadline frees the caller even when YARN is down: the claim proves that nothing will run.
-        if (stop != null && stop.cause() == Cause.QUEUE_TIMEOUT && attempt.claim() == Claim.GATEWAY) {
+        // A queue timeout frees the caller even when YARN is down: the claim proves that nothing will run.
+        if (stop != null
+                && attempt.claim() == Claim.GATEWAY
+                && (ending != null || stop.cause() == Cause.QUEUE_TIMEOUT)) {
             return verdicts.stopped(stop, null, "");
         }
         if (ending != null && finding instanceof Salvaged salvaged && isGone(attempt, salvaged, timing)) {

@@ -20,6 +20,7 @@ import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.specialized.BlockBlobAsyncClient;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,8 +39,8 @@ import reactor.core.publisher.Mono;
 public final class AzureStore implements BlobStore {
     private static final int SMALL_BYTES = 256 << 10;
     private static final int BLOCK_BYTES = 4 << 20;
-    // Bounds the heap that uploads hold, however many there are.
-    private static final Semaphore LARGE_UPLOADS = new Semaphore(6, true);
+    // Bounds the heap that uploads hold, however many there are. They take turns, a block at a time.
+    private static final Semaphore BLOCKS_IN_MEMORY = new Semaphore(6, true);
 
     private final BlobContainerAsyncClient container;
     private final String clusterRoot;
@@ -91,32 +92,42 @@ public final class AzureStore implements BlobStore {
                         .orElseThrow()
                         .timestamp();
             }
-            LARGE_UPLOADS.acquire();
-            try {
-                return uploadBlocks(blob(name), first, content);
-            } finally {
-                LARGE_UPLOADS.release();
-            }
+            return uploadBlocks(blob(name), first, content);
         } catch (IOException | InterruptedException e) {
             throw new StorageException("The upload broke off", e);
         }
     }
 
     /** Blocks that are never committed are no blob, and the service drops them after a week. */
-    private long uploadBlocks(BlockBlobAsyncClient blob, byte[] first, InputStream rest) throws IOException {
+    private long uploadBlocks(BlockBlobAsyncClient blob, byte[] first, InputStream rest)
+            throws IOException, InterruptedException {
         List<String> ids = new ArrayList<>();
-        for (byte[] block = first; block.length > 0; block = rest.readNBytes(BLOCK_BYTES)) {
-            String id = Base64.getEncoder()
-                    .encodeToString(
-                            String.format(Locale.ROOT, "%06d", ids.size()).getBytes(US_ASCII));
-            await(inContainer(blob.stageBlock(id, BinaryData.fromBytes(block))));
-            ids.add(id);
+        stage(blob, ByteBuffer.wrap(first), ids);
+        for (int length = BLOCK_BYTES; length == BLOCK_BYTES; ) {
+            BLOCKS_IN_MEMORY.acquire();
+            try {
+                byte[] block = new byte[BLOCK_BYTES];
+                length = rest.readNBytes(block, 0, BLOCK_BYTES);
+                stage(blob, ByteBuffer.wrap(block, 0, length), ids);
+            } finally {
+                BLOCKS_IN_MEMORY.release();
+            }
         }
         return await(blob.commitBlockList(ids, true))
                 .orElseThrow()
                 .getLastModified()
                 .toInstant()
                 .toEpochMilli();
+    }
+
+    private void stage(BlockBlobAsyncClient blob, ByteBuffer block, List<String> ids) {
+        if (block.hasRemaining()) {
+            String id = Base64.getEncoder()
+                    .encodeToString(
+                            String.format(Locale.ROOT, "%06d", ids.size()).getBytes(US_ASCII));
+            await(inContainer(blob.stageBlock(id, BinaryData.fromByteBuffer(block))));
+            ids.add(id);
+        }
     }
 
     @Override

@@ -16,6 +16,9 @@ public interface BlobStore {
     /** Above any document that Bobbin writes. */
     int DOCUMENT_BYTES = 8 << 20;
 
+    /** Within a name, marks where a store may start a subfolder, so that it never has to sort all names for one page. */
+    String SPLIT = "~";
+
     /** The content is cut short where the blob ends. */
     Optional<Blob> read(String name, long offset, int length);
 

@@ -131,14 +131,16 @@ public final class FolderStore implements BlobStore {
         File[] children = path(folder).toFile().listFiles((parent, name) -> !name.equals(PRIVATE));
         List<String> names = Arrays.stream(children == null ? new File[0] : children)
                 .filter(child -> (folder + child.getName()).startsWith(prefix))
-                .map(child -> folder + child.getName() + (child.isDirectory() ? "/" : ""))
+                .map(child -> folder
+                        + child.getName()
+                        + (child.isDirectory() && !child.getName().endsWith(SPLIT) ? "/" : ""))
                 .sorted()
                 .toList();
         for (String name : names) {
             if (entries.size() == limit) {
                 return;
             }
-            if (name.endsWith("/") && (name.compareTo(after) > 0 || after.startsWith(name))) {
+            if ((name.endsWith("/") || name.endsWith(SPLIT)) && (name.compareTo(after) > 0 || after.startsWith(name))) {
                 collect(name, prefix, after, limit, entries);
             } else if (name.compareTo(after) > 0 && path(name).toFile().isFile()) {
                 entries.add(new Entry(name, path(name).toFile().length()));
@@ -227,7 +229,7 @@ public final class FolderStore implements BlobStore {
     }
 
     private Path path(String name) {
-        Path path = root.resolve(name).normalize();
+        Path path = root.resolve(name.replace(SPLIT, SPLIT + "/")).normalize();
         if (!path.startsWith(root)) {
             throw new IllegalArgumentException("A blob name must stay inside its container");
         }

@@ -27,7 +27,7 @@ class SecretsTest {
         JobId id = world.submit("secretEnv", SECRET_ENV);
         assertThat(copiesInRecords()).isOne();
         world.controller(id).start().exits(0);
-        assertThat(world.untilSettled(id).secrets()).isEqualTo(Secrets.ERASED);
+        assertThat(world.untilSettled(id).secrets()).isEqualTo(new Secrets(null, Map.of()));
         assertThat(copiesInRecords()).isZero();
     }
 

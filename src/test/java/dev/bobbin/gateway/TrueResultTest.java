@@ -81,6 +81,18 @@ class TrueResultTest {
     }
 
     @Test
+    void aMasterThatSucceededMayTakeLongToStoreItsResult() {
+        JobId id = world.submit("retries", 1);
+        FakeController controller = world.controller(id).start();
+        world.cluster.end(controller.launch, new Ending(Kind.FINISHED, FinalStatus.SUCCEEDED, ""));
+        for (int minute = 0; minute < 10; minute++) {
+            assertThat(world.lookAfter(Duration.ofMinutes(1), id).state()).isEqualTo(State.RUNNING);
+        }
+        controller.result(End.EXITED, 0, new Report().with(Field.FINAL_STATUS, "SUCCEEDED"));
+        assertThat(world.look(id).state()).isEqualTo(State.SUCCESS);
+    }
+
+    @Test
     void silenceAloneFailsNoJob() {
         JobId id = world.submit();
         FakeController controller = world.controller(id).start();

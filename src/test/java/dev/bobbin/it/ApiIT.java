@@ -8,6 +8,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.protocol.Sha256;
 import dev.bobbin.testing.Api;
 import dev.bobbin.testing.Api.Reply;
+import dev.bobbin.testing.Commands;
+import dev.bobbin.testing.DataFolder;
 import dev.bobbin.testing.GatewayProcess;
 import dev.bobbin.testing.OpenApi;
 import java.io.IOException;
@@ -21,14 +23,13 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The HTTP contract. */
 @Tag("embedded")
 class ApiIT {
-    @TempDir
+    @DataFolder
     static Path data;
 
     static GatewayProcess gateway;
@@ -205,6 +206,21 @@ class ApiIT {
         Reply reply = api.send(request.split(" ")[0], request.split(" ")[1], body);
         assertThat(reply.problem(status, reply.field("code"))).contains(cause);
         assertThat(jobRecords()).isEqualTo(before);
+    }
+
+    @Test
+    void aQueryThatIsNotEncodedIsTheCallersMistake() {
+        ProcessBuilder curl = new ProcessBuilder(
+                "curl",
+                "-s",
+                "--noproxy",
+                "*",
+                "-w",
+                "%{http_code}",
+                "-u",
+                "bob:token-of-bob",
+                api.url() + "/v1/jobs?label=done=100%");
+        assertThat(Commands.succeed(curl).out()).endsWith("400");
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.testing.Commands;
 import dev.bobbin.testing.Commands.Ran;
+import dev.bobbin.testing.DataFolder;
 import dev.bobbin.testing.GatewayProcess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -15,13 +16,12 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 @Tag("embedded")
 class CliIT {
-    @TempDir
+    @DataFolder
     Path folder;
 
     @Test

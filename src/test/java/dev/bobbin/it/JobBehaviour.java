@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.testing.Api;
 import dev.bobbin.testing.Api.Reply;
 import dev.bobbin.testing.Commands;
+import dev.bobbin.testing.DataFolder;
 import dev.bobbin.testing.GatewayProcess;
 import dev.bobbin.testing.Together;
 import java.io.BufferedReader;
@@ -61,7 +62,7 @@ abstract class JobBehaviour {
     abstract Map<String, String> settings(Path data);
 
     @BeforeAll
-    void start(@TempDir Path data) {
+    void start(@DataFolder Path data) {
         settings = new HashMap<>(settings(data));
         settings.put("bobbin.heartbeat-interval", "1s");
         settings.put("bobbin.sweep-interval", "1s");
@@ -228,7 +229,7 @@ abstract class JobBehaviour {
 
     @Test
     void aKilledControllerIsThePlatformsFaultAndItsLogSaysItIsCutShort() {
-        String id = api.submit(shell("echo last words >&2; sleep 0.5; echo $PPID $$; sleep 300"));
+        String id = api.submit(shell("echo last words >&2; sleep 0.5; timeout 300 sleep 300 & echo $PPID $$ $!; wait"));
         List<Long> pids = pids(api.awaitLine(id));
         ProcessHandle.of(pids.getFirst()).orElseThrow().destroyForcibly();
 

@@ -110,6 +110,24 @@ class YarnIT extends JobBehaviour {
         LocalHadoop.hadoop("fs", "-put", "-f", file.toString(), "/input.txt");
         assertThat(api.output(shell("cat in", "resources", List.of(Map.of("name", "in", "uri", "hdfs:///input.txt")))))
                 .isEqualTo("from HDFS");
+        JsonNode noDriver =
+                api.run(shell("true", "resources", List.of(Map.of("name", "in", "uri", "nofs:///a"))), "FAILED");
+        assertThat(noDriver.path("message").asText()).startsWith("The job could not start. Resource 'in'");
+    }
+
+    @Test
+    void aJobIsRunningAndCanBeCancelledWhileItsFetchHangs(@TempDir Path folder) {
+        List<?> resources = List.of(Map.of("name", "in", "uri", "hdfs:///stalled.txt"));
+        LocalHadoop.control("pause", "namenode");
+        try {
+            String id = api.submit(shell("touch " + folder + "/ran", "resources", resources));
+            api.awaitMessage(id, "Running.");
+            api.cancel(id);
+            api.awaitEnd(id, "CANCELLED");
+        } finally {
+            LocalHadoop.control("resume", "namenode");
+        }
+        assertThat(folder).isEmptyDirectory();
     }
 
     @Test

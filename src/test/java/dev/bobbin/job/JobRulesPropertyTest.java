@@ -97,7 +97,7 @@ class JobRulesPropertyTest {
                 }
             }
             assertThat(truths.values()).noneMatch(truth -> truth.running || truth.application instanceof Alive);
-            assertThat(job.secrets()).isEqualTo(Secrets.ERASED);
+            assertThat(job.secrets()).isEqualTo(new Secrets(null, Map.of()));
             long executions = truths.values().stream()
                     .filter(truth -> truth.claim == Claim.CONTROLLER)
                     .count();
@@ -120,6 +120,11 @@ class JobRulesPropertyTest {
                     earlier.add(found);
                 }
                 decision = decide(found);
+                if (found.finding() instanceof Blocked && job.attempt().stop() != null) {
+                    assertThat(decision.lookAgainAt())
+                            .as("a cluster that is down is left to the sweep")
+                            .isNull();
+                }
             }
         }
 

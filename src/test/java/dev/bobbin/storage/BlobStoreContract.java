@@ -90,7 +90,8 @@ abstract class BlobStoreContract {
     @ParameterizedTest
     @ValueSource(ints = {1, 2, 100})
     void pagesAscendAndMissNothing(int limit) {
-        List<String> names = List.of("p/a-1", "p/a.2", "p/a/1", "p/a/2/x", "p/a0", "p/b@c/1");
+        List<String> names =
+                List.of("p/a-1", "p/a.2", "p/a/1", "p/a/2/x", "p/a0", "p/b@c/1", "p/c1~2~3", "p/c1~2~4", "p/c2~1");
         names.reversed().forEach(name -> store.put(name, bytes(name)));
         store.put("o/z", bytes(""));
         store.put("pq", bytes(""));

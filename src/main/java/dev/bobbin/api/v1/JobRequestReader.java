@@ -41,6 +41,9 @@ public final class JobRequestReader {
 
     // Linux takes 128 KiB for one argument or variable.
     private static final int VALUE_BYTES = 130_000;
+    // A secret may be named many times, and a part is stored at more length than it is written.
+    private static final int TOTAL_BYTES = 1 << 20;
+    private static final int TOTAL_PARTS = 20_000;
     private static final int MOST_ARGUMENTS = 10_000;
     private static final int MOST_VARIABLES = 1000;
     private static final int MOST_LABELS = 20;
@@ -55,6 +58,8 @@ public final class JobRequestReader {
     private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,8}(?:\\.\\d{1,3})?) ?(?:([mg])i?b?)?");
 
     private final Map<String, String> secrets;
+    private long totalBytes;
+    private int totalParts;
 
     private JobRequestReader(Map<String, String> secrets) {
         this.secrets = secrets;
@@ -110,6 +115,11 @@ public final class JobRequestReader {
                 .mapToLong(text -> Objects.requireNonNull(text).getBytes(UTF_8).length)
                 .sum();
         field.require(bytes <= VALUE_BYTES, "at most " + VALUE_BYTES + " bytes long");
+        totalBytes += bytes;
+        totalParts += parts.size();
+        if (totalBytes > TOTAL_BYTES || totalParts > TOTAL_PARTS) {
+            throw field.invalid("takes command and env together past 1 MiB or " + TOTAL_PARTS + " parts");
+        }
         return new Text(parts);
     }
 

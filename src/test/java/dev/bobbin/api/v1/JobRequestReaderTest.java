@@ -18,6 +18,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -75,6 +77,18 @@ class JobRequestReaderTest {
     })
     void durationsHaveTheirUsualSpellings(String json, Duration expected) {
         assertThat(read("\"runTimeout\":" + json).patience().runTimeout()).isEqualTo(expected);
+    }
+
+    @Test
+    void aSmallRequestCannotStandForAHugeJob() {
+        String repeated = IntStream.range(0, 300)
+                .mapToObj(i -> "\"V" + i + "\":%1$s")
+                .collect(Collectors.joining(",", "\"env\":{", "}"));
+        String secret = "\"secretEnv\":{\"A\":\"" + "x".repeat(100_000) + "\"},";
+        assertThatThrownBy(() -> read(secret + repeated.formatted("{\"secret\":\"A\"}")))
+                .hasMessageContaining("past 1 MiB");
+        assertThatThrownBy(() -> read(repeated.formatted("{\"join\":[" + "\"\",".repeat(99) + "\"\"]}")))
+                .hasMessageContaining("20000 parts");
     }
 
     @Test
