@@ -36,7 +36,7 @@ final class ProcessBench {
                 memory.discard();
             }
         }
-        for (int round = 0; round < 3; round++) {
+        for (int round = 0; round < Math.min(3, Bench.ROUNDS); round++) {
             underLoad();
         }
         starts.print("Process start to first accepted job, ms");

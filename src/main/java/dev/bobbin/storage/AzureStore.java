@@ -2,6 +2,7 @@ package dev.bobbin.storage;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
+import com.azure.core.exception.HttpResponseException;
 import com.azure.core.http.HttpHeaderName;
 import com.azure.core.http.HttpHeaders;
 import com.azure.core.http.rest.PagedResponse;
@@ -14,7 +15,6 @@ import com.azure.storage.blob.models.BlobErrorCode;
 import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobRequestConditions;
-import com.azure.storage.blob.models.BlobStorageException;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.specialized.BlockBlobAsyncClient;
@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
@@ -189,9 +190,10 @@ public final class AzureStore implements BlobStore {
     private <T> Optional<T> await(Mono<T> call) {
         try {
             return call.timeout(deadline).blockOptional();
-        } catch (BlobStorageException e) {
+        } catch (HttpResponseException e) {
             // The SDK's own message quotes the request, signature and all.
-            throw new StorageException("Blob storage answered " + e.getStatusCode() + " " + e.getErrorCode());
+            throw new StorageException(
+                    "Blob storage answered " + e.getResponse().getStatusCode() + " " + errorCode(e));
         } catch (RuntimeException e) {
             Throwable cause = Exceptions.unwrap(e);
             throw new StorageException(
@@ -204,11 +206,17 @@ public final class AzureStore implements BlobStore {
     }
 
     private static Predicate<Throwable> hasStatus(int status) {
-        return failure -> failure instanceof BlobStorageException e && e.getStatusCode() == status;
+        return failure ->
+                failure instanceof HttpResponseException e && e.getResponse().getStatusCode() == status;
     }
 
     private static Predicate<Throwable> hasCode(BlobErrorCode code) {
-        return failure -> failure instanceof BlobStorageException e && code.equals(e.getErrorCode());
+        return failure ->
+                failure instanceof HttpResponseException e && code.toString().equals(errorCode(e));
+    }
+
+    private static String errorCode(HttpResponseException failure) {
+        return Objects.toString(failure.getResponse().getHeaderValue(HttpHeaderName.fromString("x-ms-error-code")), "");
     }
 
     private static Page page(PagedResponse<BlobItem> page) {
