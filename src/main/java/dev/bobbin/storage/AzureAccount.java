@@ -1,5 +1,8 @@
 package dev.bobbin.storage;
 
+import com.azure.core.http.HttpPipelineCallContext;
+import com.azure.core.http.HttpPipelineNextPolicy;
+import com.azure.core.http.HttpResponse;
 import com.azure.core.http.vertx.VertxHttpClientBuilder;
 import com.azure.storage.blob.BlobServiceAsyncClient;
 import com.azure.storage.blob.BlobServiceClientBuilder;
@@ -9,6 +12,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClientOptions;
 import java.time.Duration;
 import java.util.Optional;
+import reactor.core.publisher.Mono;
 
 /** A storage account, and how the cluster addresses its containers. */
 public final class AzureAccount {
@@ -33,12 +37,19 @@ public final class AzureAccount {
                                 .setKeepAliveTimeout(4)
                                 .setConnectTimeout(deadlineMillis))
                         .build())
+                .addPolicy(AzureAccount::readWhole)
                 .retryOptions(new RequestRetryOptions(
                         RetryPolicyType.EXPONENTIAL, TRIES, null, Duration.ofMillis(100), Duration.ofSeconds(1), null))
                 .buildAsyncClient();
         this.clusterUri =
                 clusterUri.orElse("abfss://{container}@" + service.getAccountName() + ".dfs.core.windows.net");
         this.deadline = deadline;
+    }
+
+    /** The SDK closes a streamed reply before it retries, which breaks in its Vert.x transport. No read here is large. */
+    private static Mono<HttpResponse> readWhole(HttpPipelineCallContext call, HttpPipelineNextPolicy next) {
+        call.setData("azure-eagerly-read-response", true);
+        return next.process();
     }
 
     public BlobStore container(String name) {

@@ -108,6 +108,7 @@ public final class FaultProxy implements AutoCloseable {
         }
 
         public void reply(int status, String text) throws IOException {
+            exchange.getResponseHeaders().set("Content-Type", text.startsWith("<") ? "application/xml" : "text/plain");
             reply(status, text.getBytes(UTF_8));
         }
 
