@@ -9,7 +9,7 @@ import java.util.Map;
 
 /** Runs the named parts against the cluster that is up. bench/run is the way in. */
 public final class Bench {
-    static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "9"));
+    static final int ROUNDS = Integer.parseInt(System.getenv().getOrDefault("ROUNDS", "5"));
 
     private Bench() {}
 

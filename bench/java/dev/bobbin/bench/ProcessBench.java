@@ -29,6 +29,10 @@ final class ProcessBench {
     void run() throws InterruptedException {
         Map<String, String> azure = LocalHadoop.settings();
         for (int round = 0; round <= Bench.ROUNDS; round++) {
+            try (GatewayProcess idle = Bench.gateway(azure)) {
+                Thread.sleep(1500);
+                memory.add("Idle after start and a sweep, YARN and Azurite", idle.megabytes("VmRSS"));
+            }
             coldStart("YARN and Azurite", azure);
             coldStart("Embedded default", Map.of("bobbin.data", scratch + "/cold"));
             if (round == 0) {

@@ -120,8 +120,7 @@ final class Watches {
             awaitingSlot.remove(after.id());
         }
         boolean freed = before.attempt().slot() != null
-                && !before.attempt().closed()
-                && after.attempts().get(before.attempt().number() - 1).closed();
+                && after.attempts().get(before.attempt().number() - 1).slot() == null;
         if (freed && !awaitingSlot.isEmpty()) {
             JobId next = awaitingSlot.removeFirst();
             Thread.ofVirtual()

@@ -38,7 +38,7 @@ final class Facts {
                 case Ended ended -> end(draft, ended.ending(), attempt.readyAt(), now);
                 case Fenced fenced -> draft.claim = draft.claim == Claim.UNKNOWN ? fenced.holder() : draft.claim;
                 case Salvaged salvaged -> salvage(draft, salvaged, job.secrets(), now);
-                case Released released -> draft.closed = true;
+                case Released released -> draft.slot = null;
             }
         });
     }

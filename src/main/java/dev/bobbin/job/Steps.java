@@ -58,7 +58,10 @@ final class Steps {
         if (attempt.closed()) {
             return take(Step.SETTLE);
         }
-        if (isOver(attempt, timing, now)) {
+        // The watch for a late arrival needs no slot: the claim keeps it from running.
+        if (attempt.slot() != null
+                && attempt.outcome() != null
+                && (attempt.placement() == null || attempt.ending() != null)) {
             return take(Step.RELEASE);
         }
         if (last instanceof Blocked) {

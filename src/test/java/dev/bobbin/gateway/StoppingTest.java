@@ -58,6 +58,7 @@ class StoppingTest {
 
     @Test
     void aSubmissionThatArrivesAfterTheCancelIsKilled() {
+        world.maxRunning = 1;
         JobId id = acceptedOnly();
         AtomicReference<Launch> inFlight = new AtomicReference<>();
         Gateway timingOut = world.newGateway((method, arguments) -> {
@@ -72,6 +73,10 @@ class StoppingTest {
                 .isEqualTo(State.READY);
         timingOut.cancel(ALICE, id);
         assertThat(world.look(id).state()).isEqualTo(State.CANCELLED);
+
+        assertThat(world.records.names("slots/"))
+                .as("other jobs need not wait for the watch")
+                .isEmpty();
 
         world.clock.advance(Duration.ofMinutes(1));
         world.cluster.launch(inFlight.get());
