@@ -7,11 +7,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * One application's processes on this Linux host: those with its id in their environment, and all in their sessions or
@@ -81,11 +84,21 @@ public final class ApplicationProcesses {
                 }
             }
         }
-        String self = Files.readSymbolicLink(Paths.get("/proc/self")).toString();
-        for (String pid = self; pid != null; pid = parents.get(pid)) {
-            found.remove(pid);
+        found.removeAll(lineage(Files.readSymbolicLink(Paths.get("/proc/self")).toString(), parents));
+        // Parents first: a shell that saw its child die first would go on, or exit, without running its trap.
+        return found.stream()
+                .sorted(Comparator.comparingInt(pid -> lineage(pid, parents).size()))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    /** A process and its ancestors. */
+    private static Set<String> lineage(String pid, Map<String, String> parents) {
+        Set<String> lineage = new HashSet<>();
+        String next = pid;
+        while (next != null && lineage.add(next)) {
+            next = parents.get(next);
         }
-        return found;
+        return lineage;
     }
 
     private static String read(String pid, String file) {
