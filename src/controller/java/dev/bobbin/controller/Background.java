@@ -8,11 +8,10 @@ final class Background {
         void run() throws Exception;
     }
 
-    static Thread start(String activity, Task task) {
+    static void start(String activity, Task task) {
         Thread thread = new Thread(() -> attempt(activity, task), activity);
         thread.setDaemon(true);
         thread.start();
-        return thread;
     }
 
     static boolean attempt(String activity, Task task) {

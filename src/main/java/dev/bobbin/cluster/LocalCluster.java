@@ -79,7 +79,7 @@ public final class LocalCluster implements Cluster {
         return io(() -> {
             Path folder = containers.resolve(application.id());
             if (!Files.exists(folder.resolve("pid"))) {
-                return new Ended(Ending.of(Kind.UNKNOWN, ""));
+                return new Ended(Ending.UNKNOWN);
             }
             ApplicationProcesses processes = new ApplicationProcesses(application.id());
             String pid = text(folder, "pid");

@@ -25,7 +25,7 @@ public final class YarnCluster implements Cluster {
     public static final int CONTROLLER_MEMORY_MB = 256;
 
     private static final Pattern APPLICATION_ID = Pattern.compile("application_\\d+_\\d+");
-    private static final Finding UNKNOWN = new Ended(Ending.of(Ending.Kind.UNKNOWN, ""));
+    private static final Finding UNKNOWN = new Ended(Ending.UNKNOWN);
 
     private final ResourceManager resourceManager;
     private final NodeLayout layout;

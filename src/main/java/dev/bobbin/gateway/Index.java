@@ -72,12 +72,10 @@ final class Index {
                 + String.join("-", time.substring(8), ticket.id().text(), ticket.nonce(), userTag(origin.user()));
     }
 
-    record Entry(Ticket ticket, String userTag) {
-        static Entry parse(String facet, String name) {
-            String[] parts =
-                    name.substring(facet.length()).replace(BlobStore.SPLIT, "").split("-", -1);
-            Instant createdAt = Instant.ofEpochMilli(END_OF_TIME - Long.parseLong(parts[0]));
-            return new Entry(new Ticket(new JobId(parts[1]), createdAt, parts[2]), parts[3]);
-        }
+    static Ticket ticketOf(String facet, String name) {
+        String[] parts =
+                name.substring(facet.length()).replace(BlobStore.SPLIT, "").split("-", -1);
+        Instant createdAt = Instant.ofEpochMilli(END_OF_TIME - Long.parseLong(parts[0]));
+        return new Ticket(new JobId(parts[1]), createdAt, parts[2]);
     }
 }

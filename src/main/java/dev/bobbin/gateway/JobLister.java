@@ -61,9 +61,7 @@ final class JobLister {
     }
 
     private Optional<Job> read(String facet, String name, JobQuery query) {
-        return records.read(Index.Entry.parse(facet, name).ticket())
-                .map(StoredJob::job)
-                .filter(query::matches);
+        return records.read(Index.ticketOf(facet, name)).map(StoredJob::job).filter(query::matches);
     }
 
     private static String facet(JobQuery query) {

@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
@@ -148,9 +147,7 @@ final class Submitter {
 
     /** The job that a key first made. */
     Optional<StoredJob> find(String user, String key) {
-        return store.read(keyName(user, key))
-                .flatMap(blob ->
-                        records.read(Documents.read(blob, KeyDocument.class).ticket()));
+        return readKey(keyName(user, key)).map(KeyDocument::ticket).flatMap(records::read);
     }
 
     static boolean isRetriable(Job job) {
@@ -181,15 +178,15 @@ final class Submitter {
 
     private boolean fix(String name, Optional<Blob> old, KeyDocument key) {
         byte[] content = Documents.write(key);
-        Supplier<Boolean> isOurs = () -> store.read(name)
-                .filter(blob -> Documents.read(blob, KeyDocument.class).equals(key))
-                .isPresent();
-        return (old.isEmpty()
-                                ? store.create(name, content)
-                                : store.replace(
-                                        name, content, old.get().version().etag()))
-                        .isPresent()
-                || isOurs.get();
+        Optional<BlobStore.Version> written = old.isEmpty()
+                ? store.create(name, content)
+                : store.replace(name, content, old.get().version().etag());
+        // A refused write may have lost to its own earlier try.
+        return written.isPresent() || readKey(name).filter(key::equals).isPresent();
+    }
+
+    private Optional<KeyDocument> readKey(String name) {
+        return store.read(name).map(blob -> Documents.read(blob, KeyDocument.class));
     }
 
     private void announce(Origin origin, List<Runnable> alongside) {

@@ -53,7 +53,7 @@ final class Sweep {
     }
 
     private void checkMarker(String marker) {
-        Ticket ticket = Index.Entry.parse(Index.UNSETTLED, marker).ticket();
+        Ticket ticket = Index.ticketOf(Index.UNSETTLED, marker);
         Optional<StoredJob> job = records.read(ticket);
         if (job.isEmpty() && ticket.createdAt().plus(ABANDONED_SUBMIT).isBefore(clock.instant())) {
             records.bury(ticket.id());

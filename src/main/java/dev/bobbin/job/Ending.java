@@ -5,6 +5,8 @@ import dev.bobbin.job.Result.FinalStatus;
 /** The cluster's word that an application is not running. */
 public record Ending(Kind kind, FinalStatus finalStatus, String diagnostics) {
 
+    public static final Ending UNKNOWN = of(Kind.UNKNOWN, "");
+
     public static Ending of(Kind kind, String diagnostics) {
         return new Ending(kind, FinalStatus.UNKNOWN, diagnostics);
     }

@@ -2,7 +2,7 @@ package dev.bobbin.job;
 
 /** The effect that a job owes next. Each may be repeated, and by several gateways at once. */
 public enum Step {
-    /** Take a slot, reserve an application id, stage the descriptor. */
+    /** Reserve an application id, take a slot, stage the descriptor. */
     PREPARE,
     POST,
     /** Read the heartbeat and the result. */

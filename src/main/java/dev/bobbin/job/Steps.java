@@ -3,7 +3,6 @@ package dev.bobbin.job;
 import dev.bobbin.job.Attempt.Claim;
 import dev.bobbin.job.Attempt.Placement;
 import dev.bobbin.job.Attempt.Stop;
-import dev.bobbin.job.Observation.Admitted;
 import dev.bobbin.job.Observation.Alive;
 import dev.bobbin.job.Observation.Blocked;
 import dev.bobbin.job.Observation.Ended;
@@ -32,7 +31,7 @@ final class Steps {
     private Steps(Job job, @Nullable Finding last, Timing timing, Instant now) {
         this.job = job;
         this.attempt = job.attempt();
-        this.last = last instanceof Admitted ? null : last;
+        this.last = last;
         this.timing = timing;
         this.now = now;
     }

@@ -36,7 +36,7 @@ final class Verdicts {
         }
         if (attempt.claim() == Claim.GATEWAY && stop == null) {
             // Without an ending, another gateway's repeated post has revived what was fenced as forgotten.
-            return verdicts.neverStarted(Objects.requireNonNullElse(ending, Ending.of(Ending.Kind.UNKNOWN, "")));
+            return verdicts.neverStarted(Objects.requireNonNullElse(ending, Ending.UNKNOWN));
         }
         // A queue timeout frees the caller even when YARN is down: the claim proves that nothing will run.
         if (stop != null
@@ -85,10 +85,8 @@ final class Verdicts {
         if (exitCode != 0) {
             return outcome(Cause.EXIT_CODE, exitCode, Messages.exit(exitCode) + evidence);
         }
-        FinalStatus status = result.masterStatus();
-        if (status == null || status == FinalStatus.SUCCEEDED) {
-            return outcome(Cause.SUCCEEDED, 0, "Succeeded.");
-        }
+        // Without a master of the user's, the exit code is all there is to judge.
+        FinalStatus status = Objects.requireNonNullElse(result.masterStatus(), FinalStatus.SUCCEEDED);
         if (status == FinalStatus.UNKNOWN) {
             if (ending == null) {
                 return null;
