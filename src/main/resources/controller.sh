@@ -21,11 +21,11 @@ jvm=("$java" -Xms48m -Xmx96m -Xss512k -XX:CompressedClassSpaceSize=64m -XX:Reser
   -cp "bobbin-controller.jar:$BOBBIN_CONTROLLER_CLASSPATH")
 main=dev.bobbin.controller.Controller
 
-# See Reaper.java. The shell is no descendant of ours and lacks the application's id, so it is not taken for the job's.
+# See Reaper.java. The shell is no descendant of ours and lacks the container's id, so it is not taken for the job's.
 # shellcheck disable=SC2016
 reaper='cd /; while read -r word; do last=$word; done; [[ $last == armed ]] && exec "$@"'
-(setsid env -u BOBBIN_APPLICATION_ID bash -c "$reaper" reaper "$java" -Xmx32m -XX:+UseSerialGC \
-  -cp "$(readlink -f bobbin-controller.jar)" dev.bobbin.controller.Reaper "$BOBBIN_APPLICATION_ID" <reaper.pipe &)
+(setsid env -u CONTAINER_ID bash -c "$reaper" reaper "$java" -Xmx32m -XX:+UseSerialGC \
+  -cp "$(readlink -f bobbin-controller.jar)" dev.bobbin.controller.Reaper "$CONTAINER_ID" <reaper.pipe &)
 exec 9>reaper.pipe
 
 [[ -n ${LOCAL_USER_DIRS:-} ]] || exec "${jvm[@]}" "$main"

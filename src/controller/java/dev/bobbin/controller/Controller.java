@@ -3,8 +3,8 @@ package dev.bobbin.controller;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.bobbin.controller.Host.Verdict;
-import dev.bobbin.protocol.ApplicationProcesses;
 import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.ContainerProcesses;
 import dev.bobbin.protocol.Names;
 import dev.bobbin.protocol.Report;
 import dev.bobbin.protocol.Report.End;
@@ -34,7 +34,7 @@ public final class Controller {
 
     private final Path container = Paths.get("").toAbsolutePath();
     private final String applicationId = System.getenv(Names.APPLICATION_ID);
-    private final ApplicationProcesses processes = new ApplicationProcesses(applicationId);
+    private final ContainerProcesses processes = new ContainerProcesses(System.getenv(Names.CONTAINER_ID));
     private final UserProcess user = new UserProcess(container);
     private final Descriptor descriptor;
     private final Host host;

@@ -2,7 +2,7 @@ package dev.bobbin.controller;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.bobbin.protocol.ApplicationProcesses;
+import dev.bobbin.protocol.ContainerProcesses;
 import java.io.IOException;
 import java.nio.channels.ByteChannel;
 import java.nio.file.Files;
@@ -17,8 +17,8 @@ import java.nio.file.StandardOpenOption;
 public final class Reaper {
     private Reaper() {}
 
-    public static void main(String[] applicationId) throws IOException, InterruptedException {
-        new ApplicationProcesses(applicationId[0]).end(0);
+    public static void main(String[] containerId) throws IOException, InterruptedException {
+        new ContainerProcesses(containerId[0]).end(0);
     }
 
     static void arm(Path container) throws IOException {

@@ -11,6 +11,7 @@ public final class Names {
 
     // In the container's environment.
     public static final String APPLICATION_ID = "BOBBIN_APPLICATION_ID";
+    public static final String CONTAINER_ID = "CONTAINER_ID";
     public static final String DESCRIPTOR_HASH = "BOBBIN_DESCRIPTOR_SHA256";
 
     // In the launch's staging folder.

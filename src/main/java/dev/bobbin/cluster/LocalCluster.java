@@ -8,7 +8,8 @@ import dev.bobbin.job.Observation.Alive;
 import dev.bobbin.job.Observation.Ended;
 import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Posted;
-import dev.bobbin.protocol.ApplicationProcesses;
+import dev.bobbin.protocol.ContainerProcesses;
+import dev.bobbin.protocol.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
@@ -64,6 +65,7 @@ public final class LocalCluster implements Cluster {
                     .redirectError(Redirect.DISCARD);
             builder.environment().keySet().retainAll(INHERITED);
             builder.environment().putAll(layout.environment(launch));
+            builder.environment().put(Names.CONTAINER_ID, launch.application().id());
             Process container = builder.start();
             handOver(launch.key().text(), container);
             container.getInputStream().transferTo(OutputStream.nullOutputStream());
@@ -81,7 +83,7 @@ public final class LocalCluster implements Cluster {
             if (!Files.exists(folder.resolve("pid"))) {
                 return new Ended(Ending.UNKNOWN);
             }
-            ApplicationProcesses processes = new ApplicationProcesses(application.id());
+            ContainerProcesses processes = new ContainerProcesses(application.id());
             String pid = text(folder, "pid");
             if (pid.isEmpty() ? processes.exist() : processes.includes(pid)) {
                 return new Alive(null);
@@ -105,7 +107,7 @@ public final class LocalCluster implements Cluster {
         }
         return io(() -> {
             Files.writeString(containers.resolve(application.id()).resolve("killed"), "");
-            new ApplicationProcesses(application.id()).end(KILL_GRACE_MILLIS);
+            new ContainerProcesses(application.id()).end(KILL_GRACE_MILLIS);
             return observe(application);
         });
     }

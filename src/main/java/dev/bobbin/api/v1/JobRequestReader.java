@@ -49,10 +49,11 @@ public final class JobRequestReader {
     private static final int MOST_LABELS = 20;
     private static final int DEFAULT_MEMORY_MB = 768;
     private static final Duration DEFAULT_BACKOFF = Duration.ofSeconds(10);
-    private static final Pattern VARIABLE = Pattern.compile(
-            "(?!BOBBIN_(JOB_ID|ATTEMPT|APPLICATION_ID|RESOURCES|STATUS_FILE|OUTPUT_URI)$)[A-Za-z_][\\w.-]{0,254}");
+    private static final Pattern VARIABLE =
+            Pattern.compile("(?!CONTAINER_ID$|BOBBIN_(JOB_ID|ATTEMPT|APPLICATION_ID|RESOURCES|STATUS_FILE|OUTPUT_URI)$)"
+                    + "[A-Za-z_][\\w.-]{0,254}");
     private static final String VARIABLE_RULE =
-            "letters, digits and _.-, must not start with a digit, and must not be one that Bobbin sets";
+            "letters, digits and _.-, must not start with a digit, and must not be CONTAINER_ID or one that Bobbin sets";
     private static final Pattern LABEL = Pattern.compile("\\w[\\w./-]{0,99}");
     private static final Pattern QUEUE = Pattern.compile("[\\w.@-]{1,255}");
     private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,8}(?:\\.\\d{1,3})?) ?(?:([mg])i?b?)?");

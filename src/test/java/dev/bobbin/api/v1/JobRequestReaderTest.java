@@ -46,6 +46,7 @@ class JobRequestReaderTest {
             "env":{"A":"\\u0000"} | env.A: must be free of NUL
             "env":{"A":"\\ud800"} | env.A: must be valid Unicode
             "env":{"BOBBIN_JOB_ID":"1"} | env.BOBBIN_JOB_ID: the name must be
+            "env":{"CONTAINER_ID":"1"} | env.CONTAINER_ID: the name must be
             "env":{"A":{"ref":"jva"}} | env.A.ref: unknown value. Did you mean 'java'?
             "env":{"A":{"secret":"B"}} | env.A.secret: must be a name in secretEnv
             "env":{"A":"1"},"secretEnv":{"A":"2"} | env.A: is also in secretEnv

@@ -17,17 +17,17 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * One application's processes on this Linux host: those with its id in their environment, and all in their sessions or
+ * One container's processes on this Linux host: those with its id in their environment, and all in their sessions or
  * descended from them. So neither a cleared environment nor a double fork hides one. The caller and its ancestors are
- * never among them.
+ * never among them. The application's id would not do: a master that YARN restarts on this host has the same one.
  */
-public final class ApplicationProcesses {
+public final class ContainerProcesses {
     private static final int KILL_ROUNDS = 200;
 
     private final String marker;
 
-    public ApplicationProcesses(String applicationId) {
-        marker = Names.APPLICATION_ID + "=" + applicationId + "\0";
+    public ContainerProcesses(String containerId) {
+        marker = Names.CONTAINER_ID + "=" + containerId + "\0";
     }
 
     /** Sends SIGTERM, and after the grace period SIGKILL until none is left. */
