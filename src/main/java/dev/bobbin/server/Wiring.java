@@ -1,7 +1,5 @@
 package dev.bobbin.server;
 
-import dev.bobbin.api.Bulkheads;
-import dev.bobbin.api.Bulkheads.Bulkhead;
 import dev.bobbin.auth.TokenFile;
 import dev.bobbin.auth.Tokens;
 import dev.bobbin.gateway.Caller;
@@ -22,7 +20,6 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
-import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
 /** Builds the gateway's parts from the settings, at start, so that a wrong setting stops it there. */
@@ -58,17 +55,6 @@ final class Wiring {
 
     @Produces
     @Singleton
-    @Startup
-    Bulkheads bulkheads(Config config) {
-        Settings.Timeout timeout = settings.timeout();
-        return new Bulkheads(
-                new Bulkhead("job submission", maxProcs(config, "job.submit"), timeout.submit()),
-                new Bulkhead("job status", maxProcs(config, "job.status"), timeout.status()),
-                new Bulkhead("list job", maxProcs(config, "list.job"), timeout.list()));
-    }
-
-    @Produces
-    @Singleton
     Tokens tokens() {
         Tokens tokens = new Tokens();
         try {
@@ -95,11 +81,6 @@ final class Wiring {
         return settings.hintUrl()
                 .map(url -> url.replaceFirst("/+$", ""))
                 .or(() -> sameHost ? Optional.of("http://127.0.0.1:" + server.getPort()) : Optional.empty());
-    }
-
-    private static int maxProcs(Config config, String operation) {
-        return config.getOptionalValue("templeton." + operation + ".exec.max-procs", Integer.class)
-                .orElse(0);
     }
 
     private static Duration positive(String name, Duration value) {
