@@ -1,0 +1,46 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- Only dependency lists: scripts/tools copies one profile's jars into the tool's lib folder. Hadoop is the cluster's. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>dev.bobbin</groupId>
+  <artifactId>local-tools</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <profiles>
+    <profile>
+      <id>pig</id>
+      <dependencies>
+        <dependency><groupId>org.apache.pig</groupId><artifactId>pig</artifactId><version>0.17.0</version>
+          <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
+        <dependency><groupId>org.antlr</groupId><artifactId>antlr-runtime</artifactId><version>3.4</version></dependency>
+        <dependency><groupId>dk.brics.automaton</groupId><artifactId>automaton</artifactId><version>1.11-8</version></dependency>
+        <dependency><groupId>jline</groupId><artifactId>jline</artifactId><version>2.11</version></dependency>
+        <dependency><groupId>joda-time</groupId><artifactId>joda-time</artifactId><version>2.14.0</version></dependency>
+        <dependency><groupId>org.codehaus.jackson</groupId><artifactId>jackson-mapper-asl</artifactId><version>1.9.13</version></dependency>
+        <dependency><groupId>commons-collections</groupId><artifactId>commons-collections</artifactId><version>3.2.2</version></dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>hive</id>
+      <dependencies>
+        <dependency><groupId>org.apache.hive</groupId><artifactId>hive-cli</artifactId><version>4.0.1</version>
+          <exclusions>
+            <exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.apache.hbase</groupId><artifactId>*</artifactId></exclusion>
+            <exclusion><groupId>org.apache.hive</groupId><artifactId>hive-service</artifactId></exclusion>
+          </exclusions></dependency>
+        <dependency><groupId>com.lmax</groupId><artifactId>disruptor</artifactId><version>3.3.7</version></dependency>
+        <dependency><groupId>org.apache.hive</groupId><artifactId>hive-standalone-metastore-server</artifactId><version>4.0.1</version>
+          <exclusions><exclusion><groupId>org.apache.hadoop</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>sqoop</id>
+      <dependencies>
+        <dependency><groupId>org.apache.sqoop</groupId><artifactId>sqoop</artifactId><version>1.4.7</version><classifier>hadoop260</classifier></dependency>
+        <dependency><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.5.0</version></dependency>
+        <dependency><groupId>org.json</groupId><artifactId>json</artifactId><version>20240303</version></dependency>
+      </dependencies>
+    </profile>
+  </profiles>
+</project>
