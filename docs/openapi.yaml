@@ -313,10 +313,47 @@ components:
         sha256: {type: string, nullable: true}
         uri: {type: string, nullable: true, example: "hdfs:///apps/etl.jar"}
 
+    Values: {type: array, maxItems: 10000, items: {$ref: "#/components/schemas/Value"}}
+    File:
+      type: string
+      description: The name of one of the job's resources, a cluster URI, or an absolute path. It may end in "#name".
+    Files: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/File"}}
+
     Settings:
       type: object
+      description: Kinds command and yarn take command. Each other kind takes conf, and the fields that its page lists.
       properties:
-        command: {type: array, minItems: 1, maxItems: 10000, items: {$ref: "#/components/schemas/Value"}}
+        command: {$ref: "#/components/schemas/Values"}
+        conf: {type: object, maxProperties: 1000, additionalProperties: {$ref: "#/components/schemas/Value"}}
+        args: {$ref: "#/components/schemas/Values"}
+        jar: {$ref: "#/components/schemas/File"}
+        mainClass: {type: string}
+        jobXml: {$ref: "#/components/schemas/File"}
+        libJars: {$ref: "#/components/schemas/Files"}
+        files: {$ref: "#/components/schemas/Files"}
+        archives: {$ref: "#/components/schemas/Files"}
+        input: {$ref: "#/components/schemas/Values"}
+        output: {$ref: "#/components/schemas/Value"}
+        mapper: {$ref: "#/components/schemas/Value"}
+        reducer: {$ref: "#/components/schemas/Value"}
+        combiner: {$ref: "#/components/schemas/Value"}
+        inputReader: {$ref: "#/components/schemas/Value"}
+        file: {$ref: "#/components/schemas/File"}
+        className: {type: string}
+        jars: {$ref: "#/components/schemas/Files"}
+        pyFiles: {$ref: "#/components/schemas/Files"}
+        driverMemory: {type: string}
+        driverCores: {type: string, description: A whole number; a JSON number is taken too.}
+        executorMemory: {type: string}
+        executorCores: {type: string}
+        numExecutors: {type: string}
+        packages: {$ref: "#/components/schemas/Values"}
+        pythonEnv: {$ref: "#/components/schemas/File"}
+        deployMode: {type: string, enum: [cluster, client], default: cluster}
+        execute: {$ref: "#/components/schemas/Value"}
+        optionsFile: {$ref: "#/components/schemas/File"}
+        libDir: {type: string, description: "A cluster folder, or a resource of type archive."}
+        statusDir: {type: string, nullable: true, description: "A cluster folder that gets stdout, stderr and exit."}
         env: {type: object, maxProperties: 1000, additionalProperties: {$ref: "#/components/schemas/Value"}}
         resources: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Resource"}}
         queue: {type: string, default: default}
@@ -331,9 +368,10 @@ components:
       allOf:
         - $ref: "#/components/schemas/Settings"
         - type: object
-          required: [command]
           properties:
-            kind: {type: string, enum: [command, yarn], default: command}
+            kind: {type: string, enum: [command, yarn, mapreduce, streaming, spark, hive, pig, sqoop], default: command}
+            callback: {type: string, description: Called when the job is final. "$jobId" becomes the job's id.}
+            callbackMethod: {type: string, enum: [GET, POST], default: POST}
             name: {type: string}
             labels: {type: object, maxProperties: 20, additionalProperties: {type: string}}
             secretEnv: {type: object, maxProperties: 1000, additionalProperties: {type: string}, writeOnly: true}
@@ -344,8 +382,8 @@ components:
       properties:
         code:
           type: string
-          enum: [exit_code, master_failed, not_started, out_of_memory, run_timeout, rejected, queue_timeout,
-                 launch_failed, forgotten, killed, lost]
+          enum: [exit_code, master_failed, child_failed, not_started, out_of_memory, run_timeout, rejected,
+                 queue_timeout, launch_failed, forgotten, killed, lost]
         blame: {type: string, enum: [user, platform]}
     Execution:
       type: object
@@ -402,6 +440,36 @@ components:
                     properties:
                       stdoutBytes: {type: integer, format: int64}
                       stderrBytes: {type: integer, format: int64}
+                      childIds: {type: array, items: {type: string}}
+            children: {type: array, description: Of the last attempt., items: {$ref: "#/components/schemas/Child"}}
+            callback:
+              type: object
+              nullable: true
+              properties:
+                url: {type: string, description: Without its query.}
+                state: {type: string, enum: [pending, delivered, failed]}
+                tries: {type: integer}
+                problem: {type: string, nullable: true}
+    Child:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string}
+        type: {type: string, example: MAPREDUCE}
+        state: {type: string, enum: [WAITING, RUNNING, SUCCEEDED, FAILED, KILLED, UNKNOWN]}
+        progress: {type: number, minimum: 0, maximum: 1}
+        status: {type: string, nullable: true, example: map 100% reduce 0%}
+        diagnostics: {type: string}
+        trackingUrl: {type: string, nullable: true}
+        logsUrl: {type: string, nullable: true}
+        containers: {type: integer, description: Held now.}
+        memoryMb: {type: integer, description: Held now.}
+        memoryMbSeconds: {type: integer, format: int64}
+        vcoreSeconds: {type: integer, format: int64}
+        counters:
+          type: object
+          description: By group and name.
+          additionalProperties: {type: object, additionalProperties: {type: integer, format: int64}}
     JobPage:
       type: object
       properties:

@@ -24,12 +24,14 @@ class ArchitectureTest {
     @Test
     void dependenciesPointInwards() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String name : "job protocol storage cluster gateway auth api server cli".split(" ")) {
+        for (String name : "job kind protocol storage cluster gateway auth api server cli".split(" ")) {
             layers = layers.layer(name).definedBy("dev.bobbin." + name + "..");
         }
         layers.ensureAllClassesAreContainedInArchitecture()
                 .whereLayer("job")
                 .mayNotAccessAnyLayer()
+                .whereLayer("kind")
+                .mayOnlyAccessLayers("job")
                 .whereLayer("protocol")
                 .mayNotAccessAnyLayer()
                 .whereLayer("storage")
@@ -37,11 +39,11 @@ class ArchitectureTest {
                 .whereLayer("cluster")
                 .mayOnlyAccessLayers("job", "protocol")
                 .whereLayer("gateway")
-                .mayOnlyAccessLayers("job", "protocol", "storage", "cluster")
+                .mayOnlyAccessLayers("job", "kind", "protocol", "storage", "cluster")
                 .whereLayer("auth")
                 .mayOnlyAccessLayers("gateway", "protocol")
                 .whereLayer("api")
-                .mayOnlyAccessLayers("auth", "gateway", "job", "storage")
+                .mayOnlyAccessLayers("auth", "gateway", "job", "kind", "storage")
                 .whereLayer("server")
                 .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("cli")
@@ -86,7 +88,7 @@ class ArchitectureTest {
     void theControllerNeedsHadoopOnlyOnYarn() {
         classes()
                 .that()
-                .haveNameNotMatching(".*\\.(YarnHost|HadoopStorage)")
+                .haveNameNotMatching(".*\\.(YarnHost|YarnChildren|HadoopStorage|mapreduce\\..*)")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(

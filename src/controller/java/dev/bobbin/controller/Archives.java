@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
@@ -15,7 +16,18 @@ import java.util.zip.ZipFile;
 final class Archives {
     private Archives() {}
 
-    static void unpack(Path archive, String sourceName, Path target) throws IOException, InterruptedException {
+    /** Downloads by way of the container's folder. */
+    static void fetch(Storage storage, URI archive, Path container, Path target)
+            throws IOException, InterruptedException {
+        Path download = container.resolve("archive.download");
+        try (InputStream in = storage.open(archive)) {
+            Files.copy(in, download);
+        }
+        unpack(download, archive.getPath(), target);
+        Files.delete(download);
+    }
+
+    private static void unpack(Path archive, String sourceName, Path target) throws IOException, InterruptedException {
         Files.createDirectories(target);
         String name = sourceName.toLowerCase(Locale.ROOT);
         if (name.endsWith(".zip") || name.endsWith(".jar")) {

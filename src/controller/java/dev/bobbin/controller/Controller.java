@@ -12,9 +12,13 @@ import dev.bobbin.protocol.Report.Field;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -27,6 +31,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class Controller {
     private static final int EXIT_NOTHING_RUN = 75;
     private static final int EXIT_NO_RESULT = 74;
+    private static final int EXIT_NOT_STARTED = 127;
     private static final long CLAIM_MINUTES = 10;
     private static final long KILL_POLL_MILLIS = 1000;
     private static final long STOP_GRACE_MILLIS = 5000;
@@ -40,19 +45,27 @@ public final class Controller {
     private final Host host;
     private final AttemptKey key;
     private final Storage storage;
+    private final Optional<Children> children;
+    private final Optional<StatusFolder> statusFolder;
     private volatile boolean stopRequested;
+    private boolean reportsStatus;
 
     private Controller() throws IOException {
         descriptor = Descriptor.read(container.resolve(Names.DESCRIPTOR), System.getenv(Names.DESCRIPTOR_HASH));
         if (descriptor.isOnYarn()) {
             Thread.currentThread()
-                    .setContextClassLoader(new ConfigurationFirst(System.getenv(UserProcess.INTERNAL + "CONF_DIR")));
+                    .setContextClassLoader(new ConfigurationFirst(
+                            Collections.singletonList(Paths.get(System.getenv(UserProcess.INTERNAL + "CONF_DIR")))));
             host = new YarnHost(applicationId, descriptor.childRegisters());
         } else {
             host = new LocalHost();
         }
         key = host.key();
         storage = host.storage();
+        children = descriptor
+                .tool()
+                .map(tool -> new Children(host.children(), tool.childTag, applicationId, container, user.stderr.spool));
+        statusFolder = descriptor.statusFolder().map(folder -> new StatusFolder(folder, storage));
     }
 
     public static void main(String[] arguments) {
@@ -76,7 +89,13 @@ public final class Controller {
             System.err.println("This attempt has run before, or was abandoned. Nothing is run again.");
             return EXIT_NOTHING_RUN;
         }
-        Reporter reporter = new Reporter(descriptor, applicationId, key, storage, user);
+        Reporter reporter = new Reporter(
+                descriptor,
+                applicationId,
+                key,
+                storage,
+                user,
+                () -> children.map(Children::latest).orElse(Collections.emptyList()));
         Canary canary = new Canary();
         Report result = new Report();
         Verdict verdict = Verdict.FAILED;
@@ -91,6 +110,10 @@ public final class Controller {
         }
         if (!reporter.finish(result)) {
             return EXIT_NO_RESULT;
+        }
+        if (verdict == Verdict.SUCCEEDED) {
+            // For controller.sh.
+            Background.attempt("noting the success", () -> Files.createFile(container.resolve("succeeded")));
         }
         host.finished(verdict);
         return 0;
@@ -110,20 +133,35 @@ public final class Controller {
         List<Descriptor.Resource> resources = descriptor.resources();
         // A fetch can take long, and must be as visible and stoppable as the job. Otherwise the job starts first,
         // since on a busy node the other threads would only slow it down.
-        boolean fetches = resources.stream().anyMatch(resource -> !resource.localName.isPresent());
+        boolean fetches = resources.stream().anyMatch(resource -> !resource.localName.isPresent())
+                || descriptor.tool().flatMap(tool -> tool.archive).isPresent();
         if (fetches) {
             supervise(reporter);
         }
         try {
             Workspace workspace = new Workspace(container, storage);
-            workspace.fill(resources);
+            if (statusFolder.isPresent()) {
+                statusFolder.get().open();
+                reportsStatus = true;
+            }
+            workspace.fill(resources, children.isPresent());
+            Optional<Descriptor.Tool> tool = descriptor.tool();
+            Optional<ToolHome> home =
+                    tool.isPresent() ? Optional.of(new ToolHome(tool.get(), storage, container)) : Optional.empty();
             if (!stopRequested) {
                 Reaper.arm(container);
-                return Optional.of(user.start(descriptor, applicationId, key, workspace));
+                Process process = user.start(descriptor, applicationId, key, workspace, home, toolVariables());
+                children.ifPresent(followed -> followed.follow(descriptor.heartbeatMillis()));
+                return Optional.of(process);
             }
             result.with(Field.END, End.STOPPED);
         } catch (IOException | IllegalArgumentException e) {
             result.with(Field.END, End.NOT_STARTED).with(Field.ERROR, e.getMessage());
+            if (reportsStatus) {
+                // Whoever reads only the statusDir must learn of it too.
+                user.stderr.append(e.getMessage() + "\n");
+                closeStatusFolder(EXIT_NOT_STARTED, result);
+            }
         } finally {
             if (!fetches) {
                 supervise(reporter);
@@ -133,9 +171,27 @@ public final class Controller {
         return Optional.empty();
     }
 
+    private Map<String, String> toolVariables() throws IOException {
+        Map<String, String> variables = new HashMap<>();
+        if (children.isPresent()) {
+            variables.putAll(host.clientCredentials(container));
+            descriptor.tool().ifPresent(tool -> variables.put(Names.CHILD_TAG, tool.childTag));
+            variables.put(
+                    Names.CHILD_REPORTS,
+                    Files.createDirectories(children.get().notes).toString());
+        }
+        return variables;
+    }
+
+    private void closeStatusFolder(int exitCode, Report result) throws InterruptedException {
+        if (statusFolder.isPresent() && !statusFolder.get().close(user, exitCode)) {
+            result.with(Field.ERROR, "The statusDir could not be written.");
+        }
+    }
+
     private void supervise(Reporter reporter) {
         reporter.start();
-        host.started(() -> Optional.ofNullable(user.status.progress()).orElse(0.0));
+        host.started(() -> Optional.ofNullable(reporter.progress()).orElse(0.0));
         Background.start("watching for the kill signal", this::watchKillSignal);
         Runtime.getRuntime()
                 .addShutdownHook(new Thread(() -> Background.attempt("storing last output", reporter::ship)));
@@ -161,15 +217,28 @@ public final class Controller {
         });
         boolean complete = awaitOutput() && user.stdout.isLossless() && user.stderr.isLossless();
         int exitCode = process.waitFor();
-        result.with(Field.END, stopped ? End.STOPPED : End.EXITED)
-                .with(Field.EXIT_CODE, exitCode)
-                .with(Field.FINAL_STATUS, host.masterStatus().orElse(null))
-                .with(Field.STDERR_TAIL, user.stderr.tail())
-                .with(Field.LOGS_COMPLETE, complete);
-        if (stopped) {
-            return Verdict.KILLED;
+        Optional<String> finalStatus = host.masterStatus();
+        result.with(Field.STDERR_TAIL, children.isPresent() ? user.stderr.tailWithoutFrames() : user.stderr.tail());
+        boolean cutShort = stopped;
+        if (children.isPresent()) {
+            boolean succeeded = children.get().settle(() -> stopRequested || exitCode != 0);
+            cutShort |= !succeeded && stopRequested;
+            if (!succeeded && !finalStatus.isPresent()) {
+                finalStatus = Optional.of(Verdict.FAILED.name());
+            }
+            user.stderr.append(children.get().explanations());
         }
-        return exitCode == 0 ? Verdict.SUCCEEDED : Verdict.FAILED;
+        result.with(Field.END, cutShort ? End.STOPPED : End.EXITED)
+                .with(Field.EXIT_CODE, exitCode)
+                .with(Field.FINAL_STATUS, finalStatus.orElse(null))
+                .with(Field.LOGS_COMPLETE, complete);
+        boolean failed = finalStatus
+                .filter(status -> !status.matches("SUCCEEDED|" + Report.STATUS_UNKNOWN))
+                .isPresent();
+        Verdict verdict = cutShort ? Verdict.KILLED : exitCode == 0 && !failed ? Verdict.SUCCEEDED : Verdict.FAILED;
+        // An exit file of 0 must mean success.
+        closeStatusFolder(exitCode == 0 && verdict != Verdict.SUCCEEDED ? 1 : exitCode, result);
+        return verdict;
     }
 
     private boolean awaitOutput() throws InterruptedException {

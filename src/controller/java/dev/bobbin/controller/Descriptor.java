@@ -73,6 +73,14 @@ final class Descriptor {
         return Long.parseLong(root.attribute("heartbeatMillis"));
     }
 
+    Optional<URI> statusFolder() {
+        return root.optional("statusFolder").map(URI::create);
+    }
+
+    Optional<Tool> tool() {
+        return root.children("tool").stream().findFirst().map(Tool::new);
+    }
+
     Optional<URI> hintUrl() {
         return root.optional("hintUrl").map(URI::create);
     }
@@ -141,6 +149,25 @@ final class Descriptor {
                     .map(size ->
                             new Storage.FileInfo(Long.parseLong(size), Long.parseLong(element.attribute("timestamp"))));
             localName = element.optional("localName");
+        }
+    }
+
+    /** The command is this tool's client. */
+    static final class Tool {
+        final String setting;
+        final String childTag;
+        final Optional<String> program;
+        final Optional<String> home;
+        final Optional<URI> archive;
+        final List<String> usualHomes = new ArrayList<>();
+
+        private Tool(Element element) {
+            setting = element.attribute("setting");
+            childTag = element.attribute("childTag");
+            program = element.optional("program");
+            home = element.optional("home");
+            archive = element.optional("archive").map(URI::create);
+            element.children("usualHome").forEach(usual -> usualHomes.add(usual.attribute("value")));
         }
     }
 

@@ -5,8 +5,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
@@ -49,10 +52,21 @@ final class HadoopStorage implements Storage {
     }
 
     @Override
-    public void overwrite(URI file, byte[] content) throws IOException {
-        try (OutputStream out = fileSystem(file).create(new Path(file), true)) {
-            out.write(content);
-        }
+    public OutputStream create(URI file) throws IOException {
+        return fileSystem(file).create(new Path(file), true);
+    }
+
+    @Override
+    public void delete(URI file) throws IOException {
+        fileSystem(file).delete(new Path(file), false);
+    }
+
+    @Override
+    public List<URI> list(URI folder) throws IOException {
+        return Stream.of(fileSystem(folder).listStatus(new Path(folder)))
+                .filter(FileStatus::isFile)
+                .map(file -> file.getPath().toUri())
+                .collect(Collectors.toList());
     }
 
     @Override

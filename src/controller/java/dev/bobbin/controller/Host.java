@@ -2,6 +2,8 @@ package dev.bobbin.controller;
 
 import dev.bobbin.protocol.AttemptKey;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 
@@ -10,6 +12,11 @@ interface Host {
     AttemptKey key() throws IOException;
 
     Storage storage();
+
+    ChildCluster children();
+
+    /** The variables that give a tool's client those of the container's credentials that its children may have. */
+    Map<String, String> clientCredentials(Path container) throws IOException;
 
     /** Called once the attempt is under way. Returns at once. */
     void started(DoubleSupplier progress);

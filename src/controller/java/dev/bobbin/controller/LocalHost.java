@@ -6,6 +6,9 @@ import dev.bobbin.protocol.AttemptKey;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 
@@ -23,6 +26,16 @@ final class LocalHost implements Host {
     @Override
     public Storage storage() {
         return new LocalStorage();
+    }
+
+    @Override
+    public ChildCluster children() {
+        return ChildCluster.NONE;
+    }
+
+    @Override
+    public Map<String, String> clientCredentials(Path container) {
+        return Collections.emptyMap();
     }
 
     @Override

@@ -6,15 +6,20 @@ import static java.nio.file.StandardOpenOption.DSYNC;
 import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** {@code file:} addresses, with the JDK alone. */
 final class LocalStorage implements Storage {
@@ -31,13 +36,27 @@ final class LocalStorage implements Storage {
     }
 
     @Override
-    public void overwrite(URI file, byte[] content) throws IOException {
-        Files.write(withFolder(file), content, CREATE, TRUNCATE_EXISTING, WRITE, DSYNC);
+    public OutputStream create(URI file) throws IOException {
+        // Each write is synced, so they are few and large.
+        return new BufferedOutputStream(
+                Files.newOutputStream(withFolder(file), CREATE, TRUNCATE_EXISTING, WRITE, DSYNC), 1 << 18);
+    }
+
+    @Override
+    public void delete(URI file) throws IOException {
+        Files.deleteIfExists(path(file));
+    }
+
+    @Override
+    public List<URI> list(URI folder) throws IOException {
+        try (Stream<Path> files = Files.list(path(folder))) {
+            return files.filter(Files::isRegularFile).map(Path::toUri).collect(Collectors.toList());
+        }
     }
 
     @Override
     public Optional<FileInfo> info(URI file) throws IOException {
-        Path path = Paths.get(file);
+        Path path = path(file);
         return Files.isRegularFile(path)
                 ? Optional.of(new FileInfo(
                         Files.size(path), Files.getLastModifiedTime(path).toMillis()))
@@ -46,12 +65,16 @@ final class LocalStorage implements Storage {
 
     @Override
     public InputStream open(URI file) throws IOException {
-        return Files.newInputStream(Paths.get(file));
+        return Files.newInputStream(path(file));
     }
 
     private static Path withFolder(URI file) throws IOException {
-        Path path = Paths.get(file);
+        Path path = path(file);
         Files.createDirectories(path.getParent());
         return path;
+    }
+
+    private static Path path(URI file) {
+        return file.getScheme() == null ? Paths.get(file.getPath()) : Paths.get(file);
     }
 }

@@ -10,10 +10,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * One output stream of the user's process: from a named pipe to a spool file, and from there to storage. The spool is
@@ -21,10 +24,13 @@ import java.util.function.Function;
  * a helper such as tee is heard out after the process has ended.
  */
 final class Output {
+    private static final Pattern FRAME = Pattern.compile("(?m)^\\t+(?:at \\S+\\(|\\.\\.\\. \\d+ more).*\\R");
+
     final Path pipe;
+    final Path spool;
 
     private final String stream;
-    private final Path spool;
+
     private final CountDownLatch drained = new CountDownLatch(1);
     private volatile boolean lossless = true;
     private volatile long stored;
@@ -57,6 +63,13 @@ final class Output {
         return drained.await(millis, TimeUnit.MILLISECONDS);
     }
 
+    /** The controller's own words, after the process's. */
+    void append(String text) {
+        Background.attempt(
+                "adding to " + stream,
+                () -> Files.write(spool, text.getBytes(UTF_8), StandardOpenOption.CREATE, StandardOpenOption.APPEND));
+    }
+
     boolean isLossless() {
         return lossless;
     }
@@ -77,6 +90,13 @@ final class Output {
             storage.overwrite(outputFile.apply(Names.logChunk(stream, offset)), FileEnds.range(spool, offset, length));
             stored = offset + length;
         }
+    }
+
+    /** For a JVM's stream, whose last stack frames would crowd out the line that says what went wrong. */
+    String tailWithoutFrames() throws IOException {
+        String text =
+                FRAME.matcher(new String(FileEnds.last(spool, 1 << 20), UTF_8)).replaceAll("");
+        return text.substring(Math.max(0, text.length() - Report.STDERR_TAIL_BYTES));
     }
 
     String tail() throws IOException {

@@ -1,6 +1,7 @@
 package dev.bobbin.controller;
 
 import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.ChildReport;
 import dev.bobbin.protocol.Names;
 import dev.bobbin.protocol.Report;
 import dev.bobbin.protocol.Report.Field;
@@ -10,8 +11,12 @@ import java.net.URI;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes an attempt's log chunks, heartbeats and result, in that order: a report names only bytes that are stored. */
 final class Reporter {
@@ -25,13 +30,21 @@ final class Reporter {
     private final Output stdout;
     private final Output stderr;
     private final StatusFile status;
+    private final Supplier<List<ChildReport>> children;
     private final long startedAt = System.currentTimeMillis();
     private final CountDownLatch finishing = new CountDownLatch(1);
     private List<?> lastNews = Collections.emptyList();
     private long lastBeatNanos;
     private long beats;
 
-    Reporter(Descriptor descriptor, String applicationId, AttemptKey key, Storage storage, UserProcess process) {
+    Reporter(
+            Descriptor descriptor,
+            String applicationId,
+            AttemptKey key,
+            Storage storage,
+            UserProcess process,
+            Supplier<List<ChildReport>> children) {
+        this.children = children;
         this.descriptor = descriptor;
         this.applicationId = applicationId;
         this.key = key;
@@ -77,6 +90,30 @@ final class Reporter {
         stdout.ship(storage, this::outputFile);
     }
 
+    /** The job's own word, or else its latest child's. */
+    @Nullable
+    Double progress() {
+        Double own = status.progress();
+        return own != null
+                ? own
+                : latestChild()
+                        .map(child -> child.number(ChildReport.Field.PROGRESS))
+                        .orElse(null);
+    }
+
+    private @Nullable String statusLine() {
+        String own = status.status();
+        return own != null
+                ? own
+                : latestChild()
+                        .flatMap(child -> child.text(ChildReport.Field.STATUS))
+                        .orElse(null);
+    }
+
+    private Optional<ChildReport> latestChild() {
+        return children.get().stream().reduce((earlier, later) -> later);
+    }
+
     /** Brisk at first and for bulk output; slower as a job ages, or a trickle would make a million chunks. */
     private long pauseMillis() {
         long age = System.currentTimeMillis() - startedAt;
@@ -96,7 +133,12 @@ final class Reporter {
     }
 
     private synchronized void beatIfDue() throws IOException {
-        List<?> news = Arrays.asList(stdout.stored(), stderr.stored(), status.progress(), status.status());
+        List<?> news = Arrays.asList(
+                stdout.stored(),
+                stderr.stored(),
+                progress(),
+                statusLine(),
+                children.get().stream().map(ChildReport::state).collect(Collectors.toList()));
         long quietMillis = (System.nanoTime() - lastBeatNanos) / 1_000_000;
         if (!news.equals(lastNews) || quietMillis >= descriptor.heartbeatMillis()) {
             long now = System.nanoTime();
@@ -109,8 +151,9 @@ final class Reporter {
 
     private Report describe(Report report) {
         return report.with(Field.STARTED_AT, startedAt)
-                .with(Field.PROGRESS, status.progress())
-                .with(Field.STATUS, status.status())
+                .withChildren(children.get())
+                .with(Field.PROGRESS, progress())
+                .with(Field.STATUS, statusLine())
                 .with(Field.STDOUT_BYTES, stdout.stored())
                 .with(Field.STDERR_BYTES, stderr.stored());
     }

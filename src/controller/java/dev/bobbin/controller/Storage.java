@@ -2,16 +2,29 @@ package dev.bobbin.controller;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
 
-/** The files that the controller reads and writes. */
+/** The files that the controller reads and writes. An address with no scheme is on the default file system. */
 interface Storage {
     /** Of all who try, anywhere, exactly one gets true. */
     boolean createEmptyIfAbsent(URI file) throws IOException;
 
-    /** Not atomic: a reader may see the file missing, empty or cut short. */
-    void overwrite(URI file, byte[] content) throws IOException;
+    /** Replaces the file, and not atomically: a reader may see it missing, empty or cut short. */
+    OutputStream create(URI file) throws IOException;
+
+    default void overwrite(URI file, byte[] content) throws IOException {
+        try (OutputStream out = create(file)) {
+            out.write(content);
+        }
+    }
+
+    void delete(URI file) throws IOException;
+
+    /** The files directly in a folder. */
+    List<URI> list(URI folder) throws IOException;
 
     /** Empty if there is no file at that address. */
     Optional<FileInfo> info(URI file) throws IOException;

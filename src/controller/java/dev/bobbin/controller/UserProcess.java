@@ -11,6 +11,8 @@ import java.nio.file.Paths;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Starts the descriptor's command, with no shell in between. */
 final class UserProcess {
@@ -29,23 +31,30 @@ final class UserProcess {
         status = new StatusFile(container.resolve("status"));
     }
 
-    Process start(Descriptor descriptor, String applicationId, AttemptKey key, Workspace workspace) throws IOException {
-        Map<String, String> references = new HashMap<>();
-        references.put("java", System.getenv(INTERNAL + "JAVA"));
-        references.put(
-                "hadoopClasspath", System.getenv(INTERNAL + "CONF_DIR") + ":" + System.getenv(INTERNAL + "CLASSPATH"));
-        references.put("logDir", logFolder.toString());
-
+    /** The tool's variables are the last word on its environment. */
+    Process start(
+            Descriptor descriptor,
+            String applicationId,
+            AttemptKey key,
+            Workspace workspace,
+            Optional<ToolHome> tool,
+            Map<String, String> toolVariables)
+            throws IOException {
+        Map<String, String> references = references(workspace, tool);
         ProcessBuilder builder = new ProcessBuilder()
                 .directory(workspace.folder.toFile())
                 .redirectInput(new File("/dev/null"))
                 .redirectOutput(Redirect.appendTo(stdout.pipe.toFile()))
                 .redirectError(Redirect.appendTo(stderr.pipe.toFile()));
         Map<String, String> environment = builder.environment();
-        environment.compute("LC_ALL", (name, ours) -> System.getenv(INTERNAL + "NODE_LC_ALL"));
+        // A tool's arguments are Java's too, and would be decoded as ASCII under a node's usual locale.
+        if (!tool.isPresent()) {
+            environment.compute("LC_ALL", (name, ours) -> System.getenv(INTERNAL + "NODE_LC_ALL"));
+        }
         environment.keySet().removeIf(name -> name.startsWith(INTERNAL) || name.equals(Names.DESCRIPTOR_HASH));
         environment.put("PWD", workspace.folder.toString());
         environment.putAll(descriptor.environment(key, references));
+        environment.putAll(toolVariables);
         environment.put("BOBBIN_JOB_ID", descriptor.jobId());
         environment.put("BOBBIN_ATTEMPT", descriptor.attempt());
         environment.put("BOBBIN_RESOURCES", workspace.resourceList.toString());
@@ -60,16 +69,42 @@ final class UserProcess {
         return builder.command(command).start();
     }
 
+    static Optional<Path> onPath(String program, String searchPath, Path workFolder) {
+        return Stream.of(searchPath.split(":", -1))
+                .map(folder -> workFolder.resolve(folder).resolve(program))
+                .filter(candidate -> Files.isRegularFile(candidate) && Files.isExecutable(candidate))
+                .findFirst();
+    }
+
+    private Map<String, String> references(Workspace workspace, Optional<ToolHome> tool) throws IOException {
+        String confDir = System.getenv(INTERNAL + "CONF_DIR");
+        String hadoop = System.getenv(INTERNAL + "CLASSPATH");
+        Map<String, String> references = new HashMap<>();
+        references.put("java", System.getenv(INTERNAL + "JAVA"));
+        references.put("hadoopClasspath", confDir + ":" + hadoop);
+        references.put("logDir", logFolder.toString());
+        if (tool.isPresent()) {
+            String jar = System.getenv(INTERNAL + "JAR");
+            references.put("workDir", workspace.folder.toString());
+            references.put("confDir", confDir);
+            references.put("toolHome", tool.get().folder());
+            references.put("program", tool.get().program(System.getenv().getOrDefault("PATH", "")));
+            references.put("controllerJar", jar);
+            references.put(
+                    "controllerClasspath",
+                    jar + (hadoop.isEmpty() ? "" : ":" + hadoop) + tool.get().jars());
+            references.put("classData", System.getenv(INTERNAL + "CLASS_DATA"));
+        }
+        return references;
+    }
+
     /** Java would search the controller's PATH, not the job's. */
     private static String locate(String program, String searchPath, Path workFolder) throws IOException {
-        if (program.contains("/")) {
-            return program;
-        }
-        for (String folder : searchPath.split(":", -1)) {
-            Path candidate = workFolder.resolve(folder).resolve(program);
-            if (Files.isRegularFile(candidate) && Files.isExecutable(candidate)) {
-                return candidate.toString();
-            }
+        Optional<String> found = program.contains("/")
+                ? Optional.of(program)
+                : onPath(program, searchPath, workFolder).map(Path::toString);
+        if (found.isPresent()) {
+            return found.get();
         }
         String advice = "";
         if (Files.exists(workFolder.resolve(program))) {

@@ -7,8 +7,10 @@ import dev.bobbin.controller.Storage.FileInfo;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.List;
 
 /** The user's working folder, with each resource under the user's name for it. */
@@ -27,15 +29,20 @@ final class Workspace {
         resourceList = container.resolve("resources.tsv");
     }
 
-    void fill(List<Resource> resources) throws IOException, InterruptedException {
+    /** A tool gets copies, since it would follow a link and ship the file under YARN's name for it. */
+    void fill(List<Resource> resources, boolean copies) throws IOException, InterruptedException {
         Files.createDirectories(folder);
         StringBuilder list = new StringBuilder();
         for (Resource resource : resources) {
             try {
+                if (resource.uri.getPath().endsWith("/")) {
+                    downloadFolder(resource);
+                    continue;
+                }
                 FileInfo info = resource.info.isPresent()
                         ? resource.info.get()
                         : storage.info(resource.uri).orElseThrow(() -> new FileNotFoundException("no such file"));
-                place(resource);
+                place(resource, copies);
                 String type = resource.archive ? "archive" : "file";
                 list.append(resource.name + '\t' + type + '\t' + resource.uri + '\t')
                         .append(info.size + "\t" + info.timestamp + '\n');
@@ -49,22 +56,32 @@ final class Workspace {
         Files.write(resourceList, list.toString().getBytes(UTF_8));
     }
 
-    private void place(Resource resource) throws IOException, InterruptedException {
+    private void place(Resource resource, boolean copies) throws IOException, InterruptedException {
         Path target = folder.resolve(resource.name);
         Files.createDirectories(target.getParent());
-        if (resource.localName.isPresent()) {
+        if (resource.localName.isPresent() && copies && !resource.archive) {
+            Files.copy(container.resolve(resource.localName.get()), target);
+        } else if (resource.localName.isPresent()) {
             Files.createSymbolicLink(target, container.resolve(resource.localName.get()));
-            return;
-        }
-        Path download = resource.archive ? container.resolve("archive.download") : target;
-        try (InputStream in = storage.open(resource.uri)) {
-            Files.copy(in, download);
-        }
-        if (resource.archive) {
-            Archives.unpack(download, resource.uri.getPath(), target);
-            Files.delete(download);
+        } else if (resource.archive) {
+            Archives.fetch(storage, resource.uri, container, target);
         } else {
-            Archives.makeExecutable(target);
+            download(resource.uri, target);
         }
+    }
+
+    private void downloadFolder(Resource resource) throws IOException {
+        Path target = Files.createDirectories(folder.resolve(resource.name));
+        for (URI file : storage.list(resource.uri)) {
+            download(
+                    file, target.resolve(Paths.get(file.getPath()).getFileName().toString()));
+        }
+    }
+
+    private void download(URI file, Path target) throws IOException {
+        try (InputStream in = storage.open(file)) {
+            Files.copy(in, target);
+        }
+        Archives.makeExecutable(target);
     }
 }

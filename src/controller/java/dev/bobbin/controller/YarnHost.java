@@ -5,8 +5,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import dev.bobbin.protocol.AttemptKey;
 import dev.bobbin.protocol.Report;
+import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -14,6 +19,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.function.DoubleSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.io.Text;
+import org.apache.hadoop.security.Credentials;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
@@ -21,6 +27,8 @@ import org.apache.hadoop.yarn.client.api.AMRMClient;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.security.AMRMTokenIdentifier;
+import org.jspecify.annotations.Nullable;
 
 /** A YARN container. All talk with the ResourceManager is on one background thread, so it never delays the job. */
 final class YarnHost implements Host {
@@ -33,6 +41,7 @@ final class YarnHost implements Host {
     private final BlockingQueue<Verdict> verdicts = new ArrayBlockingQueue<>(1);
     private final CountDownLatch childEnded = new CountDownLatch(1);
     private final CountDownLatch done = new CountDownLatch(1);
+    private @Nullable YarnClient yarnClient;
     private volatile String masterStatus = Report.STATUS_UNKNOWN;
 
     YarnHost(String applicationId, boolean childRegisters) {
@@ -54,6 +63,31 @@ final class YarnHost implements Host {
     @Override
     public Storage storage() {
         return new HadoopStorage(configuration);
+    }
+
+    @Override
+    public ChildCluster children() {
+        return new YarnChildren(
+                configuration, this::client, childRegisters ? Optional.of(applicationId) : Optional.empty());
+    }
+
+    /** A client hands all that it holds to its children. With this master's token, one could unregister the job. */
+    @Override
+    public Map<String, String> clientCredentials(Path container) throws IOException {
+        if (childRegisters) {
+            return Collections.emptyMap();
+        }
+        Credentials shared = new Credentials();
+        UserGroupInformation.getCurrentUser().getCredentials().getTokenMap().forEach((alias, token) -> {
+            if (!token.getKind().equals(AMRMTokenIdentifier.KIND_NAME)) {
+                shared.addToken(alias, token);
+            }
+        });
+        Path file = Files.createTempFile(container, "client", ".tokens");
+        try (DataOutputStream out = new DataOutputStream(Files.newOutputStream(file))) {
+            shared.writeTokenStorageToStream(out);
+        }
+        return Collections.singletonMap(UserGroupInformation.HADOOP_TOKEN_FILE_LOCATION, file.toString());
     }
 
     @Override
@@ -104,11 +138,19 @@ final class YarnHost implements Host {
         client.unregisterApplicationMaster(FinalApplicationStatus.valueOf(verdict.name()), "", "");
     }
 
+    private synchronized YarnClient client() {
+        if (yarnClient == null) {
+            configuration.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
+            YarnClient client = YarnClient.createYarnClient();
+            client.init(configuration);
+            client.start();
+            yarnClient = client;
+        }
+        return yarnClient;
+    }
+
     private void readMasterStatus() throws IOException, YarnException, InterruptedException {
-        configuration.setBoolean(YarnConfiguration.TIMELINE_SERVICE_ENABLED, false);
-        YarnClient client = YarnClient.createYarnClient();
-        client.init(configuration);
-        client.start();
+        YarnClient client = client();
         ApplicationId id = ApplicationId.fromString(applicationId);
         // Loads the RPC classes while the master runs, so that the call that counts is quick.
         client.getApplicationReport(id);

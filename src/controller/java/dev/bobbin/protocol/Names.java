@@ -14,6 +14,10 @@ public final class Names {
     public static final String CONTAINER_ID = "CONTAINER_ID";
     public static final String DESCRIPTOR_HASH = "BOBBIN_DESCRIPTOR_SHA256";
 
+    // In a tool's environment.
+    public static final String CHILD_TAG = "BOBBIN_CHILD_TAG";
+    public static final String CHILD_REPORTS = "BOBBIN_CHILD_REPORTS";
+
     // In the launch's staging folder.
     public static final String CLAIM = "claim";
     public static final String KILL = "kill";

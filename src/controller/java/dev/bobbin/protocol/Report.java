@@ -7,9 +7,12 @@ import java.io.StringReader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.security.MessageDigest;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A heartbeat or a result: a line with the signature, then Java properties. */
@@ -31,6 +34,7 @@ public final class Report {
         STATUS,
         STDOUT_BYTES,
         STDERR_BYTES,
+        CHILDREN,
         END,
         EXIT_CODE,
         FINAL_STATUS,
@@ -59,6 +63,19 @@ public final class Report {
             properties.setProperty(field.key(), value.toString());
         }
         return this;
+    }
+
+    public Report withChildren(List<ChildReport> children) {
+        for (int i = 0; i < children.size(); i++) {
+            children.get(i).copyTo(properties, "child." + i + ".");
+        }
+        return with(Field.CHILDREN, children.size());
+    }
+
+    public List<ChildReport> children() {
+        return IntStream.range(0, (int) number(Field.CHILDREN))
+                .mapToObj(i -> ChildReport.from(properties, "child." + i + "."))
+                .collect(Collectors.toList());
     }
 
     public Optional<String> text(Field field) {

@@ -1,12 +1,16 @@
 package dev.bobbin.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.job.Child;
 import dev.bobbin.job.Ending;
 import dev.bobbin.job.Ending.Kind;
 import dev.bobbin.job.Observation.Alive;
 import dev.bobbin.job.Observation.Ended;
 import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Result.FinalStatus;
+import dev.bobbin.protocol.ChildReport;
+import dev.bobbin.protocol.Diagnostics;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.EnumUtils;
@@ -19,10 +23,6 @@ final class ApplicationReports {
     private static final Pattern QUEUE_FULL =
             Pattern.compile("already has \\d+ applications|Maximum system application limit|is STOPPED");
     private static final Pattern MEMORY = Pattern.compile("is running \\S* ?beyond .*? Killing container\\.");
-    // The dump shows the user's command line, and so any secret argument, cut at will.
-    private static final Pattern PROCESS_DUMP = Pattern.compile("(?s)Dump of the process-tree.*");
-    private static final Pattern NOISE = Pattern.compile("(?m)^\\[[^]]{20,40}] ?|^\\s+at \\S+\\(.*\\R|^\\s*\\R"
-            + "|^.*(?:Error files?: prelaunch|bytes of prelaunch|For more detailed output).*\\R");
 
     private ApplicationReports() {}
 
@@ -45,6 +45,27 @@ final class ApplicationReports {
         };
     }
 
+    static Child child(JsonNode report) {
+        ChildReport.State state = ChildReport.State.of(
+                report.path("state").asText(), report.path("finalStatus").asText());
+        return new Child(
+                report.path("id").asText(),
+                StringUtils.abbreviate(report.path("name").asText(), 500),
+                report.path("applicationType").asText(),
+                Child.Phase.valueOf(state.name()),
+                report.path("progress").asDouble() / 100,
+                null,
+                tidy(report.path("diagnostics").asText("")),
+                report.path("trackingUrl").textValue(),
+                report.path("amContainerLogs").textValue(),
+                new Child.Usage(
+                        Math.max(0, report.path("runningContainers").asLong()),
+                        Math.max(0, report.path("allocatedMB").asLong()),
+                        report.path("memorySeconds").asLong(),
+                        report.path("vcoreSeconds").asLong()),
+                Map.of());
+    }
+
     /** An application that a queue turned away never had an attempt. */
     private static Kind failure(String diagnostics) {
         if (diagnostics.contains("appattempt_")) {
@@ -54,11 +75,11 @@ final class ApplicationReports {
     }
 
     private static @Nullable String waitReason(String queue, String diagnostics) {
-        if (diagnostics.isEmpty() || diagnostics.contains("AM container is launched")) {
+        String why = Diagnostics.whyWaiting(diagnostics);
+        if (why.isEmpty()) {
             return null;
         }
-        // The details change with every other application, and would rewrite the record each time.
-        String reason = "Waiting in queue '" + queue + "': " + diagnostics.split(" +(Details :|Last Node which)", 2)[0];
+        String reason = "Waiting in queue '" + queue + "': " + why;
         return diagnostics.contains("AM resource limit")
                 ? reason + " A job's container counts as an application master, and YARN by default gives masters"
                         + " 10% of a queue (yarn.scheduler.capacity.maximum-am-resource-percent)."
@@ -66,8 +87,6 @@ final class ApplicationReports {
     }
 
     private static String tidy(String diagnostics) {
-        String text = NOISE.matcher(PROCESS_DUMP.matcher(diagnostics).replaceFirst(""))
-                .replaceAll("");
-        return StringUtils.abbreviateMiddle(text.strip(), "\n...\n", DIAGNOSTICS_CHARACTERS);
+        return StringUtils.abbreviateMiddle(Diagnostics.tidy(diagnostics), "\n...\n", DIAGNOSTICS_CHARACTERS);
     }
 }

@@ -1,9 +1,11 @@
 package dev.bobbin.cluster;
 
+import dev.bobbin.job.Child;
 import dev.bobbin.job.Observation.Alive;
 import dev.bobbin.job.Observation.Ended;
 import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Posted;
+import java.util.List;
 
 /** Where controllers run. Any call may throw {@link ClusterException}, after which its effect is unknown. */
 public interface Cluster {
@@ -21,6 +23,18 @@ public interface Cluster {
 
     /** Asks for the end, and answers as {@link #observe} does. Repeat it until that is {@link Ended}. */
     Finding kill(Application application);
+
+    /** Asks for the end of the user's applications with this tag, and reports them all. Repeat it until all are over. */
+    List<Child> killChildren(Application parent, String tag);
+
+    /** The memory that application masters may hold in a queue. */
+    MasterShare masterShare(String queue, String user);
+
+    /** In all, and for one user. */
+    record MasterShare(long queueMb, long userMb) {
+        public static final MasterShare UNLIMITED = new MasterShare(Long.MAX_VALUE, Long.MAX_VALUE);
+        public static final MasterShare UNKNOWN = new MasterShare(0, 0);
+    }
 
     /** The launch name is the job and attempt, and the application's tag. */
     record Application(String launchName, String id, String user) {}

@@ -2,6 +2,7 @@ package dev.bobbin.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.job.Child;
 import dev.bobbin.job.Ending;
 import dev.bobbin.job.Ending.Kind;
 import dev.bobbin.job.Observation.Alive;
@@ -18,6 +19,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.SecureRandom;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.commons.lang3.StringUtils;
@@ -110,6 +112,17 @@ public final class LocalCluster implements Cluster {
             new ContainerProcesses(application.id()).end(KILL_GRACE_MILLIS);
             return observe(application);
         });
+    }
+
+    /** A tool's work here is processes, and those end with their container. */
+    @Override
+    public List<Child> killChildren(Application parent, String tag) {
+        return List.of();
+    }
+
+    @Override
+    public MasterShare masterShare(String queue, String user) {
+        return MasterShare.UNLIMITED;
     }
 
     private static void handOver(String key, Process container) {

@@ -15,6 +15,8 @@ public record NodeLayout(String java, String classpath, String confDir) {
                 classpath,
                 "BOBBIN_CONTROLLER_CONF_DIR",
                 confDir,
+                "BOBBIN_CONTROLLER_ROLE",
+                launch.role(),
                 Names.APPLICATION_ID,
                 launch.application().id(),
                 Names.DESCRIPTOR_HASH,

@@ -44,7 +44,8 @@ public final class ResourceManager {
 
     /** Any answer from an active ResourceManager is returned, whatever its status. */
     Reply call(HttpMethod method, String path, String user, @Nullable JsonNode body) {
-        String target = "/ws/v1/cluster" + path + "?user.name=" + URLEncoder.encode(user, UTF_8);
+        String target = "/ws/v1/cluster" + path + (path.contains("?") ? "&" : "?") + "user.name="
+                + URLEncoder.encode(user, UTF_8);
         ClusterException failure = new ClusterException("No ResourceManager is active.");
         int first = active;
         for (int i = 0; i < urls.size(); i++) {

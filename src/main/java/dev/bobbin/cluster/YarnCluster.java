@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.cluster.ResourceManager.Reply;
+import dev.bobbin.job.Child;
 import dev.bobbin.job.Ending;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Observation.Alive;
@@ -16,7 +17,9 @@ import dev.bobbin.job.Observation.Posted;
 import dev.bobbin.protocol.AttemptKey;
 import dev.bobbin.protocol.Names;
 import io.vertx.core.http.HttpMethod;
+import java.net.URLEncoder;
 import java.util.Base64;
+import java.util.List;
 import java.util.regex.Pattern;
 
 /** YARN, through the ResourceManager's REST API. */
@@ -29,10 +32,12 @@ public final class YarnCluster implements Cluster {
 
     private final ResourceManager resourceManager;
     private final NodeLayout layout;
+    private final QueueShares queueShares;
 
     public YarnCluster(ResourceManager resourceManager, NodeLayout layout) {
         this.resourceManager = resourceManager;
         this.layout = layout;
+        this.queueShares = new QueueShares(resourceManager);
     }
 
     @Override
@@ -94,6 +99,30 @@ public final class YarnCluster implements Cluster {
         };
     }
 
+    @Override
+    public List<Child> killChildren(Application parent, String tag) {
+        String query = "/apps?deSelects=resourceRequests&applicationTags=" + tag + "&user="
+                + URLEncoder.encode(parent.user(), UTF_8);
+        Reply reply = resourceManager.call(HttpMethod.GET, query, parent.user(), null);
+        if (!reply.json().has("apps")) {
+            throw reply.unexpected();
+        }
+        List<Child> children = reply.json()
+                .at("/apps/app")
+                .valueStream()
+                .map(ApplicationReports::child)
+                .toList();
+        children.stream()
+                .filter(child -> !child.state().isOver())
+                .forEach(child -> kill(new Application(parent.launchName(), child.id(), parent.user())));
+        return children;
+    }
+
+    @Override
+    public MasterShare masterShare(String queue, String user) {
+        return queueShares.of(queue, user);
+    }
+
     private ObjectNode submission(Launch launch) {
         JobSpec.Container container = launch.container();
         ObjectNode submission = object().put(
@@ -129,6 +158,11 @@ public final class YarnCluster implements Cluster {
         layout.environment(launch)
                 .forEach((name, value) ->
                         environment.addObject().put("key", name).put("value", value));
+        // Without Kerberos, Hadoop would act as the NodeManager's own user.
+        environment
+                .addObject()
+                .put("key", "HADOOP_USER_NAME")
+                .put("value", launch.application().user());
         entries(master.putObject("credentials"), "secrets")
                 .addObject()
                 .put("key", AttemptKey.CREDENTIAL)

@@ -1,6 +1,8 @@
 package dev.bobbin.gateway;
 
+import dev.bobbin.cluster.Cluster;
 import dev.bobbin.gateway.Documents.SlotDocument;
+import dev.bobbin.job.Attempt;
 import dev.bobbin.job.Job;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.Listing;
@@ -20,11 +22,25 @@ final class Admission {
 
     private final BlobStore store;
     private final int limit;
+    private final LauncherRoom launchers;
 
     /** A limit of 0 admits all, and costs no request. */
-    Admission(BlobStore store, int limit) {
+    Admission(BlobStore store, Cluster cluster, int limit) {
+        this.launchers = new LauncherRoom(store, cluster);
         this.store = store;
         this.limit = limit;
+    }
+
+    LauncherRoom launchers() {
+        return launchers;
+    }
+
+    boolean waitsForRoom(Attempt attempt) {
+        String note = attempt.note();
+        return note != null
+                && attempt.placement() == null
+                && !attempt.closed()
+                && (note.equals(whyFull()) || note.startsWith(LauncherRoom.WAITING));
     }
 
     boolean needsSlot(Job job) {

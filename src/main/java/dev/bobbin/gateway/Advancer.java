@@ -12,6 +12,7 @@ import dev.bobbin.job.Observation.Found;
 import dev.bobbin.job.Observation.Released;
 import dev.bobbin.job.Step;
 import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.StorageException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.Objects;
@@ -31,6 +32,7 @@ final class Advancer {
     private final Launcher launcher;
     private final ControllerLink controller;
     private final Admission admission;
+    private final Callbacks callbacks;
     private final Clock clock;
 
     Advancer(
@@ -48,10 +50,11 @@ final class Advancer {
         this.launcher = launcher;
         this.controller = controller;
         this.admission = admission;
+        this.callbacks = options.callbacks();
         this.clock = options.clock();
     }
 
-    private record Stored(StoredJob record, Decision decision) {}
+    private record Stored(StoredJob record, Decision decision, boolean written) {}
 
     /** Stores what follows from the observation, and takes no step. */
     StoredJob apply(StoredJob job, Observation observation) {
@@ -73,8 +76,31 @@ final class Advancer {
                 index.remove(Index.UNSETTLED, decision.job().origin());
                 return Optional.empty();
             }
-            Finding finding = take(decision.step(), decision.job());
-            stored = decideAndStore(stored.record(), Found.about(decision.job().attempt(), finding));
+            Job current = decision.job();
+            stored = decision.step() == Step.CALL
+                    ? callBack(stored.record())
+                    : decideAndStore(stored.record(), Found.about(current.attempt(), take(decision.step(), current)));
+        }
+    }
+
+    private Stored callBack(StoredJob record) {
+        Stored begun = decideAndStore(
+                record, new Observation.CallBegun(record.job().delivery().tries()));
+        if (!begun.written()) {
+            return begun;
+        }
+        Job job = begun.record().job();
+        Optional<String> failure =
+                callbacks.send(job, Objects.requireNonNull(job.spec().callback()));
+        failure.ifPresent(why -> LOG.warnf("%s: callback: %s", job.id(), why));
+        return decideAndStore(begun.record(), new Observation.CallEnded(failure.orElse(null)));
+    }
+
+    private void freeSeat(Job job, int attempt) {
+        try {
+            admission.launchers().release(job, attempt);
+        } catch (StorageException e) {
+            LOG.warnf("%s: the sweep will free its seat: %s", job.id(), e.getMessage());
         }
     }
 
@@ -84,7 +110,7 @@ final class Advancer {
             Decision decision = rules.decide(before, observation, clock.instant());
             Job after = decision.job();
             if (after.revision() == before.revision()) {
-                return new Stored(current, decision);
+                return new Stored(current, decision, false);
             }
             boolean moved = after.state() != before.state();
             if (moved && after.state().isFinal()) {
@@ -95,7 +121,12 @@ final class Advancer {
                 if (moved) {
                     LOG.infof("%s of %s is %s", after.id(), after.user(), after.state());
                 }
-                return new Stored(replaced.get(), decision);
+                int attempt = before.attempt().number();
+                if (!before.attempt().closed()
+                        && after.attempts().get(attempt - 1).closed()) {
+                    freeSeat(after, attempt);
+                }
+                return new Stored(replaced.get(), decision, true);
             }
         }
     }
@@ -114,11 +145,12 @@ final class Advancer {
                 }
                 case KILL -> cluster.kill(Attempts.application(job));
                 case SALVAGE -> controller.salvage(job);
+                case REAP -> new Observation.Reaped(cluster.killChildren(Attempts.application(job), job.childTag()));
                 case RELEASE -> {
                     admission.release(Objects.requireNonNull(job.attempt().slot()), Admission.holder(job));
                     yield new Released();
                 }
-                case SETTLE, WAIT -> throw new IllegalArgumentException(step + " finds nothing");
+                case CALL, SETTLE, WAIT -> throw new IllegalArgumentException(step + " finds nothing");
             };
         } catch (ClusterException e) {
             if (!Objects.equals(e.getMessage(), job.attempt().note())) {

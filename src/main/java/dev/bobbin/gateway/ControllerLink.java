@@ -6,12 +6,14 @@ import dev.bobbin.job.Activity;
 import dev.bobbin.job.Activity.LogSizes;
 import dev.bobbin.job.Attempt;
 import dev.bobbin.job.Attempt.Claim;
+import dev.bobbin.job.Child;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.Observation.Fenced;
 import dev.bobbin.job.Observation.Heard;
 import dev.bobbin.job.Observation.Salvaged;
 import dev.bobbin.job.Result;
 import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.ChildReport;
 import dev.bobbin.protocol.Names;
 import dev.bobbin.protocol.Report;
 import dev.bobbin.protocol.Report.Field;
@@ -25,7 +27,7 @@ import java.util.concurrent.Future;
 
 /** The gateway's side of the files that it shares with an attempt's controller. Only signed content is believed. */
 final class ControllerLink {
-    private static final int REPORT_BYTES = 256 << 10;
+    private static final int REPORT_BYTES = 4 << 20;
 
     private final BlobStore staging;
     private final BlobStore output;
@@ -94,7 +96,27 @@ final class ControllerLink {
                 Instant.ofEpochMilli(report.number(Field.STARTED_AT)),
                 report.text(Field.PROGRESS).map(Double::valueOf).orElse(null),
                 report.text(Field.STATUS).orElse(null),
-                new LogSizes(report.number(Field.STDOUT_BYTES), report.number(Field.STDERR_BYTES)));
+                new LogSizes(report.number(Field.STDOUT_BYTES), report.number(Field.STDERR_BYTES)),
+                report.children().stream().map(ControllerLink::child).toList());
+    }
+
+    private static Child child(ChildReport report) {
+        return new Child(
+                report.id(),
+                report.text(ChildReport.Field.NAME).orElse(""),
+                report.text(ChildReport.Field.TYPE).orElse(""),
+                Child.Phase.valueOf(report.state().name()),
+                report.number(ChildReport.Field.PROGRESS),
+                report.text(ChildReport.Field.STATUS).orElse(null),
+                report.text(ChildReport.Field.DIAGNOSTICS).orElse(""),
+                report.text(ChildReport.Field.TRACKING_URL).orElse(null),
+                report.text(ChildReport.Field.LOGS_URL).orElse(null),
+                new Child.Usage(
+                        (long) report.number(ChildReport.Field.CONTAINERS),
+                        (long) report.number(ChildReport.Field.MEMORY_MB),
+                        (long) report.number(ChildReport.Field.MEMORY_MB_SECONDS),
+                        (long) report.number(ChildReport.Field.VCORE_SECONDS)),
+                report.counters());
     }
 
     private static Result result(Report report) {

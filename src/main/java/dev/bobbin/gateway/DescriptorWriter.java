@@ -6,11 +6,15 @@ import dev.bobbin.job.Job;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.StagedFile;
 import dev.bobbin.job.Text;
+import dev.bobbin.kind.Installation;
+import dev.bobbin.kind.Kinds;
+import dev.bobbin.kind.Translation;
 import dev.bobbin.protocol.AttemptKey;
 import dev.bobbin.storage.Stores;
 import java.io.StringWriter;
 import java.net.URI;
 import java.util.Base64;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,12 +41,14 @@ final class DescriptorWriter {
             XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
             xml.writeStartElement("descriptor");
             writeHeader(xml, job);
-            for (Text argument : job.spec().command()) {
+            Translation.Invocation invocation = invocation(job);
+            for (Text argument : invocation.command()) {
                 xml.writeStartElement("argument");
                 writeValue(xml, argument, job);
             }
             Map<String, Text> environment = new TreeMap<>(job.spec().env());
             job.spec().secretNames().forEach(name -> environment.put(name, Text.of(Text.Source.SECRET, name)));
+            environment.putAll(invocation.env());
             for (Map.Entry<String, Text> variable : environment.entrySet()) {
                 xml.writeStartElement("variable");
                 xml.writeAttribute("name", variable.getKey());
@@ -51,6 +57,9 @@ final class DescriptorWriter {
             for (int i = 0; i < job.spec().resources().size(); i++) {
                 writeResource(xml, job, i);
             }
+            if (job.spec().kind().isTool()) {
+                writeTool(xml, job);
+            }
             xml.writeEndDocument();
         } catch (XMLStreamException e) {
             throw new IllegalStateException(e);
@@ -58,8 +67,37 @@ final class DescriptorWriter {
         return text.toString().getBytes(UTF_8);
     }
 
+    private Translation.Invocation invocation(Job job) {
+        JobSpec spec = job.spec();
+        return spec.kind().isTool()
+                ? Kinds.of(spec.kind()).translate(new Translation.Order(spec, job.childTag(), onYarn))
+                : new Translation.Invocation(spec.command(), Map.of());
+    }
+
+    private void writeTool(XMLStreamWriter xml, Job job) throws XMLStreamException {
+        JobSpec.Kind kind = job.spec().kind();
+        Installation installation = options.tools().getOrDefault(kind, Installation.USUAL);
+        Optional<Translation.Program> program = Kinds.of(kind).program();
+        xml.writeStartElement("tool");
+        xml.writeAttribute("setting", "bobbin.tools." + kind.text());
+        xml.writeAttribute("childTag", job.childTag());
+        if (program.isPresent()) {
+            xml.writeAttribute("program", program.get().name());
+        }
+        if (installation.archive().isPresent()) {
+            xml.writeAttribute("archive", installation.archive().get());
+        }
+        if (installation.home().isPresent()) {
+            xml.writeAttribute("home", installation.home().get());
+        }
+        for (String home : program.map(Translation.Program::usualHomes).orElse(List.of())) {
+            writePart(xml, "usualHome", home);
+        }
+        xml.writeEndElement();
+    }
+
     private void writeHeader(XMLStreamWriter xml, Job job) throws XMLStreamException {
-        String master = job.spec().kind() == JobSpec.Kind.YARN ? "child" : "controller";
+        String master = job.spec().kind() == JobSpec.Kind.YARN || job.spec().hostsMapReduce() ? "child" : "controller";
         xml.writeAttribute("format", "1");
         xml.writeAttribute("job", job.id().text());
         xml.writeAttribute("attempt", Integer.toString(job.attempt().number()));
@@ -68,6 +106,11 @@ final class DescriptorWriter {
         xml.writeAttribute("outputRoot", stores.output().clusterUri(""));
         xml.writeAttribute(
                 "heartbeatMillis", Long.toString(options.timing().heartbeat().toMillis()));
+        String statusDir = job.spec().statusDir();
+        if (statusDir != null) {
+            xml.writeAttribute(
+                    "statusFolder", URI.create(statusDir).toASCIIString().replaceFirst("/*$", "/"));
+        }
         Optional<String> ownUrl = options.ownUrl().get();
         if (ownUrl.isPresent()) {
             xml.writeAttribute("hintUrl", ownUrl.get() + "/v1/jobs/" + job.id() + "/hint");

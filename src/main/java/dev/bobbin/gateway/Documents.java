@@ -18,6 +18,7 @@ import dev.bobbin.storage.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,6 +46,11 @@ public final class Documents {
     public record ResourceDocument(StagedFile file, Instant lastUsed) {}
 
     public record SlotDocument(JobId job, int attempt) {}
+
+    /** The jobs in one queue that start children. */
+    public record Launchers(List<Seat> seats) {}
+
+    public record Seat(SlotDocument holder, String user, long memoryMb) {}
 
     static byte[] write(Record document) {
         ObjectNode json = JSON.createObjectNode().put("format", FORMAT);

@@ -10,14 +10,15 @@ import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Observation;
 import dev.bobbin.job.Timing;
+import dev.bobbin.kind.Installation;
 import dev.bobbin.protocol.Names;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.Stores;
-import java.net.URI;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
@@ -33,6 +34,7 @@ public final class Gateway implements AutoCloseable {
 
     private final BlobStore store;
     private final Cluster cluster;
+    private final Callbacks callbacks;
     private final JobRecords records;
     private final Resources resources;
     private final Logs logs;
@@ -53,16 +55,19 @@ public final class Gateway implements AutoCloseable {
             Duration sweepInterval,
             int maxRunning,
             Supplier<Optional<String>> ownUrl,
+            Map<JobSpec.Kind, Installation> tools,
+            Callbacks callbacks,
             Clock clock,
             RandomGenerator random) {}
 
     public Gateway(Stores stores, Cluster cluster, Options options) {
         this.store = stores.records();
         this.cluster = cluster;
+        this.callbacks = options.callbacks();
         records = new JobRecords(store);
         resources = new Resources(stores, options.clock());
         logs = new Logs(stores.output());
-        Admission admission = new Admission(store, options.maxRunning());
+        Admission admission = new Admission(store, cluster, options.maxRunning());
         Launcher launcher = new Launcher(stores, cluster, resources, admission, options);
         advancer = new Advancer(store, cluster, launcher, new ControllerLink(stores, logs), admission, options);
         watches = new Watches(records, advancer, admission, options);
@@ -171,6 +176,11 @@ public final class Gateway implements AutoCloseable {
     }
 
     private void requireSupported(JobSpec spec) {
+        Optional.ofNullable(spec.callback())
+                .flatMap(callback -> callbacks.refusal(callback.url()))
+                .ifPresent(why -> {
+                    throw new Refusal(Code.INVALID_REQUEST, "callback: " + why);
+                });
         if (cluster.isYarn()) {
             return;
         }
@@ -178,11 +188,10 @@ public final class Gateway implements AutoCloseable {
             throw new Refusal(Code.UNSUPPORTED, "kind: 'yarn' needs a cluster, and bobbin.yarn.urls is not set");
         }
         for (JobSpec.Resource resource : spec.resources()) {
-            if (resource.uri() != null
-                    && !"file".equalsIgnoreCase(URI.create(resource.uri()).getScheme())) {
+            if (resource.uri() != null && !resource.uri().matches("(?i)(file:)?/.*")) {
                 throw new Refusal(
                         Code.UNSUPPORTED,
-                        "resources: '" + resource.name() + "' must be uploaded or at a file: URI, without a cluster");
+                        "resources: '" + resource.name() + "' must be uploaded or a local file, without a cluster");
             }
         }
     }

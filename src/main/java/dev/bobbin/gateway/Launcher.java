@@ -57,6 +57,10 @@ final class Launcher {
         if (needsSlot && free.isEmpty()) {
             return new Blocked(admission.whyFull());
         }
+        Optional<String> noRoom = admission.launchers().take(job);
+        if (noRoom.isPresent()) {
+            return new Blocked(noRoom.get());
+        }
         // Before the slot, so that no job holds one while the cluster is down.
         String applicationId = cluster.reserve(job.user());
 
@@ -104,7 +108,8 @@ final class Launcher {
                 job.spec().container(),
                 files,
                 placement.descriptorHash(),
-                Attempts.key(job)));
+                Attempts.key(job),
+                job.spec().hostsMapReduce() ? "master" : job.spec().kind().text()));
         Parallel.join(idFile);
         return finding;
     }

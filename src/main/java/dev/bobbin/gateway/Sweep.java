@@ -2,6 +2,7 @@ package dev.bobbin.gateway;
 
 import dev.bobbin.gateway.Documents.SlotDocument;
 import dev.bobbin.job.Attempt;
+import dev.bobbin.job.Job;
 import dev.bobbin.job.Observation;
 import dev.bobbin.job.Ticket;
 import dev.bobbin.storage.BlobStore;
@@ -43,6 +44,7 @@ final class Sweep {
     void run() {
         tolerating(() -> {
             forEach(admission.taken(), this::checkSlot);
+            forEach(admission.launchers().holders(), this::checkSeat);
             // Oldest first, so that jobs get free slots in the order of their arrival.
             forEach(Listing.of(store, Index.UNSETTLED).toList().reversed(), marker -> checkMarker(marker.name()));
             forEach(reminders.due(clock.instant()), reminder -> {
@@ -63,6 +65,13 @@ final class Sweep {
             }
         }
         job.ifPresent(found -> watches.look(found, PATIENCE));
+    }
+
+    private void checkSeat(SlotDocument holder) {
+        Job job = records.reread(holder.job()).job();
+        if (job.attempts().get(holder.attempt() - 1).closed()) {
+            admission.launchers().release(job, holder.attempt());
+        }
     }
 
     private void checkSlot(int slot) {

@@ -1,5 +1,6 @@
 package dev.bobbin.gateway;
 
+import dev.bobbin.job.Attempt;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobId;
 import dev.bobbin.storage.StorageException;
@@ -112,15 +113,16 @@ final class Watches {
 
     /** Hands a freed slot to the job that has waited longest here, without waiting for the sweep. */
     private void passSlotOn(Job before, Job after) {
-        boolean waits = admission.whyFull().equals(after.attempt().note())
-                && !after.attempt().closed();
-        if (waits) {
+        if (admission.waitsForRoom(after.attempt())) {
             awaitingSlot.add(after.id());
         } else {
             awaitingSlot.remove(after.id());
         }
-        boolean freed = before.attempt().slot() != null
-                && after.attempts().get(before.attempt().number() - 1).slot() == null;
+        Attempt same = after.attempts().get(before.attempt().number() - 1);
+        boolean freed = (before.attempt().slot() != null && same.slot() == null)
+                || (after.spec().startsChildren()
+                        && same.closed()
+                        && !before.attempt().closed());
         if (freed && !awaitingSlot.isEmpty()) {
             JobId next = awaitingSlot.removeFirst();
             Thread.ofVirtual()

@@ -1,6 +1,7 @@
 package dev.bobbin.job;
 
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What a controller last said of its running process. Beats count up from 1. */
@@ -9,7 +10,15 @@ public record Activity(
         Instant startedAt,
         @Nullable Double progress,
         @Nullable String status,
-        LogSizes logs) {
+        LogSizes logs,
+        List<Child> children) {
+
+    /** A controller reports the last so many. */
+    static final int MOST_CHILDREN = 100;
+
+    Activity withChildren(List<Child> changed) {
+        return new Activity(beat, startedAt, progress, status, logs, changed);
+    }
 
     /** The bytes that are in storage. */
     public record LogSizes(long stdout, long stderr) {

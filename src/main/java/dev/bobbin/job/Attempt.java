@@ -1,7 +1,9 @@
 package dev.bobbin.job;
 
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param readyAt when it could first start; the queue timeout counts from here
  * @param notBefore when a full queue is tried again
  * @param note why it waits
+ * @param childrenEndedAt when the cluster last said that no child of a dead controller runs
  * @param closed nothing of it runs, and it holds no slot
  */
 public record Attempt(
@@ -26,6 +29,7 @@ public record Attempt(
         @Nullable Result result,
         @Nullable Ending ending,
         @Nullable Instant endingSeenAt,
+        @Nullable Instant childrenEndedAt,
         @Nullable Outcome outcome,
         boolean closed) {
 
@@ -72,11 +76,16 @@ public record Attempt(
                 null,
                 null,
                 null,
+                null,
                 false);
     }
 
     public Activity.LogSizes logs() {
         return activity == null ? Activity.LogSizes.EMPTY : activity.logs();
+    }
+
+    public List<Child> children() {
+        return activity == null ? List.of() : activity.children();
     }
 
     public LogState logState() {
@@ -91,6 +100,14 @@ public record Attempt(
 
     boolean hasEnding(Ending.Kind kind) {
         return ending != null && ending.kind() == kind;
+    }
+
+    Attempt withEachChild(UnaryOperator<Child> change) {
+        Activity old = activity;
+        return old == null
+                ? this
+                : with(draft -> draft.activity =
+                        old.withChildren(old.children().stream().map(change).toList()));
     }
 
     Attempt with(Consumer<Draft> change) {
@@ -110,6 +127,7 @@ public record Attempt(
                 draft.result,
                 draft.ending,
                 draft.endingSeenAt,
+                draft.childrenEndedAt,
                 draft.outcome,
                 draft.closed);
     }
@@ -145,6 +163,9 @@ public record Attempt(
         Instant endingSeenAt;
 
         @Nullable
+        Instant childrenEndedAt;
+
+        @Nullable
         Outcome outcome;
 
         boolean closed;
@@ -161,6 +182,7 @@ public record Attempt(
             result = from.result;
             ending = from.ending;
             endingSeenAt = from.endingSeenAt;
+            childrenEndedAt = from.childrenEndedAt;
             outcome = from.outcome;
             closed = from.closed;
         }

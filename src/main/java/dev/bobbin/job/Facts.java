@@ -11,11 +11,15 @@ import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Heard;
 import dev.bobbin.job.Observation.Placed;
 import dev.bobbin.job.Observation.Posted;
+import dev.bobbin.job.Observation.Reaped;
 import dev.bobbin.job.Observation.Released;
 import dev.bobbin.job.Observation.Salvaged;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a finding into the current attempt, and draws no conclusion. */
@@ -38,6 +42,7 @@ final class Facts {
                 case Ended ended -> end(draft, ended.ending(), attempt.readyAt(), now);
                 case Fenced fenced -> draft.claim = draft.claim == Claim.UNKNOWN ? fenced.holder() : draft.claim;
                 case Salvaged salvaged -> salvage(draft, salvaged, job.secrets(), now);
+                case Reaped reaped -> reap(draft, reaped.children(), job.secrets(), now);
                 case Released released -> draft.slot = null;
             }
         });
@@ -84,11 +89,15 @@ final class Facts {
         Result result = heard.result();
         Instant startedAt = old == null ? believable(news.startedAt(), draft, now) : old.startedAt();
         String status = news.status() == null ? null : secrets.mask(news.status());
+        List<Child> children =
+                news.children().stream().map(child -> child.masked(secrets)).toList();
         Activity unchanged =
-                new Activity(old == null ? 0 : old.beat(), startedAt, news.progress(), status, news.logs());
+                new Activity(old == null ? 0 : old.beat(), startedAt, news.progress(), status, news.logs(), children);
         // A beat that says nothing new is not worth a write, and an older one is a replay.
-        if (old == null || result != null || (news.beat() > old.beat() && !unchanged.equals(old))) {
-            draft.activity = new Activity(news.beat(), startedAt, news.progress(), status, news.logs());
+        if (old == null
+                || result != null
+                || (news.beat() > old.beat() && !unchanged.equals(old) && draft.childrenEndedAt == null)) {
+            draft.activity = new Activity(news.beat(), startedAt, news.progress(), status, news.logs(), children);
         }
         draft.claim = Claim.CONTROLLER;
         draft.posted = true;
@@ -132,6 +141,21 @@ final class Facts {
         }
     }
 
+    private static void reap(Draft draft, List<Child> reports, Secrets secrets, Instant now) {
+        if (reports.stream().allMatch(child -> child.state().isOver())) {
+            draft.childrenEndedAt = now;
+        }
+        Activity activity = draft.activity;
+        if (activity != null) {
+            Map<String, Child> children = new TreeMap<>();
+            activity.children().forEach(child -> children.put(child.id(), child));
+            reports.stream()
+                    .filter(report -> children.containsKey(report.id()) || children.size() < Activity.MOST_CHILDREN)
+                    .forEach(report -> children.merge(report.id(), report.masked(secrets), Child::updatedBy));
+            draft.activity = activity.withChildren(List.copyOf(children.values()));
+        }
+    }
+
     private static void salvage(Draft draft, Salvaged salvaged, Secrets secrets, Instant now) {
         hear(draft, salvaged.heard(), secrets, now);
         if (draft.result != null || draft.outcome != null) {
@@ -139,9 +163,11 @@ final class Facts {
         }
         Activity old = draft.activity;
         if (old != null) {
-            draft.activity = new Activity(old.beat(), old.startedAt(), old.progress(), old.status(), salvaged.logs());
+            draft.activity = new Activity(
+                    old.beat(), old.startedAt(), old.progress(), old.status(), salvaged.logs(), old.children());
         } else if (!salvaged.logs().equals(Activity.LogSizes.EMPTY)) {
-            draft.activity = new Activity(0, believable(Instant.EPOCH, draft, now), null, null, salvaged.logs());
+            draft.activity =
+                    new Activity(0, believable(Instant.EPOCH, draft, now), null, null, salvaged.logs(), List.of());
         }
     }
 }

@@ -19,6 +19,7 @@ public record Job(
         List<Attempt> attempts,
         boolean cancelRequested,
         @Nullable Retry retry,
+        Delivery delivery,
         Secrets secrets) {
 
     public record Change(State state, int attempt, Instant at) {}
@@ -34,6 +35,7 @@ public record Job(
                 List.of(Attempt.fresh(1, now)),
                 false,
                 null,
+                Delivery.UNTRIED,
                 secrets);
     }
 
@@ -62,13 +64,23 @@ public record Job(
         return id() + "-" + attempt().number();
     }
 
+    /** Marks the current attempt's children. The nonce keeps it apart from another deployment's job of the same id. */
+    public String childTag() {
+        return "bobbin-" + launchName() + "-" + origin.ticket().nonce();
+    }
+
     public Optional<JobId> retriedAs() {
         return retry != null && retry.made() ? Optional.of(retry.ticket().id()) : Optional.empty();
     }
 
-    /** Final, with nothing of it left on the cluster. */
+    /** Final, with nothing of it left on the cluster and no callback to send. */
     public boolean isSettled() {
-        return state().isFinal() && attempt().closed();
+        return state().isFinal() && attempt().closed() && callbackDue() == null;
+    }
+
+    @Nullable
+    Instant callbackDue() {
+        return state().isFinal() && spec().callback() != null ? delivery.nextAt() : null;
     }
 
     public String message() {
@@ -78,31 +90,35 @@ public record Job(
     Job withAttempt(Attempt current) {
         List<Attempt> changed = new ArrayList<>(attempts);
         changed.set(changed.size() - 1, current);
-        return new Job(origin, revision, history, List.copyOf(changed), cancelRequested, retry, secrets);
+        return new Job(origin, revision, history, List.copyOf(changed), cancelRequested, retry, delivery, secrets);
     }
 
     Job plus(Attempt next) {
-        return new Job(origin, revision, history, append(attempts, next), cancelRequested, retry, secrets);
+        return new Job(origin, revision, history, append(attempts, next), cancelRequested, retry, delivery, secrets);
     }
 
     Job plus(Change change) {
-        return new Job(origin, revision, append(history, change), attempts, cancelRequested, retry, secrets);
+        return new Job(origin, revision, append(history, change), attempts, cancelRequested, retry, delivery, secrets);
     }
 
     Job withCancelRequested() {
-        return new Job(origin, revision, history, attempts, true, retry, secrets);
+        return new Job(origin, revision, history, attempts, true, retry, delivery, secrets);
     }
 
     Job with(Retry newRetry) {
-        return new Job(origin, revision, history, attempts, cancelRequested, newRetry, secrets);
+        return new Job(origin, revision, history, attempts, cancelRequested, newRetry, delivery, secrets);
     }
 
     Job with(Secrets remaining) {
-        return new Job(origin, revision, history, attempts, cancelRequested, retry, remaining);
+        return new Job(origin, revision, history, attempts, cancelRequested, retry, delivery, remaining);
+    }
+
+    Job with(Delivery progress) {
+        return new Job(origin, revision, history, attempts, cancelRequested, retry, progress, secrets);
     }
 
     Job revised() {
-        return new Job(origin, revision + 1, history, attempts, cancelRequested, retry, secrets);
+        return new Job(origin, revision + 1, history, attempts, cancelRequested, retry, delivery, secrets);
     }
 
     private static <T> List<T> append(List<T> list, T item) {

@@ -28,20 +28,27 @@ public final class JobRules {
 
     public Decision decide(Job before, Observation observation, Instant now) {
         Finding finding = currentFinding(before, observation);
-        Job job = withRequest(before, observation);
+        Job job = withRequest(before, observation, now);
         Attempt attempt = finding == null ? job.attempt() : Facts.learn(job, finding, now);
         if (attempt.outcome() == null) {
             Stop stop = stopDue(job, attempt, now);
             attempt = attempt.with(draft -> draft.stop = stop);
-            Outcome outcome = Verdicts.judge(job, attempt, finding, timing, now);
-            attempt = attempt.with(draft -> draft.outcome = outcome);
+            Outcome verdict = Verdicts.judge(job, attempt, finding, timing, now);
+            attempt = attempt.with(draft -> draft.outcome = verdict);
         }
-        if (attempt.slot() == null && Steps.isOver(attempt, timing, now)) {
+        Outcome outcome = attempt.outcome();
+        if (outcome != null) {
+            Child.Phase phase = attempt.stop() == null ? Child.Phase.UNKNOWN : Child.Phase.KILLED;
+            attempt = attempt.withEachChild(child -> child.endedAs(phase));
+        }
+        if (attempt.slot() == null && Steps.isOver(job.spec(), attempt, timing, now)) {
             attempt = attempt.with(draft -> draft.closed = true);
         }
         job = withState(job.withAttempt(attempt), now);
         if (attempt.closed() && isRetryDue(job)) {
-            job = job.plus(Attempt.fresh(attempt.number() + 1, retryTime(job, now)));
+            // A hundred attempts with all their counters would outgrow a record.
+            job = job.withAttempt(attempt.withEachChild(Child::withoutCounters))
+                    .plus(Attempt.fresh(attempt.number() + 1, retryTime(job, now)));
             // A cancel that came between two attempts ends the new one before it is placed.
             job = decide(job, new Observation.Tick(), now).job();
             finding = null;
@@ -63,7 +70,7 @@ public final class JobRules {
                 : null;
     }
 
-    private static Job withRequest(Job job, Observation observation) {
+    private Job withRequest(Job job, Observation observation, Instant now) {
         Job.Retry retry = job.retry();
         return switch (observation) {
             case Observation.CancelRequested cancel when !job.state().isFinal() -> job.withCancelRequested();
@@ -71,6 +78,11 @@ public final class JobRules {
             when Objects.equals(fixed.replaces(), retry == null ? null : retry.ticket()) ->
                 job.with(new Job.Retry(fixed.ticket(), false));
             case Observation.RetryMade made when retry != null -> job.with(new Job.Retry(retry.ticket(), true));
+            case Observation.CallBegun begun
+            when job.callbackDue() != null
+                    && begun.earlierTries() == job.delivery().tries() ->
+                job.with(job.delivery().begun(timing, now));
+            case Observation.CallEnded ended -> job.with(job.delivery().ended(ended.failure(), timing));
             default -> job;
         };
     }
@@ -161,7 +173,7 @@ public final class JobRules {
                 && job.retriedAs().isEmpty()
                 && secretsExpire(job).filter(now::isBefore).isPresent();
         return new Secrets(
-                job.isSettled() ? null : job.secrets().seed(),
+                job.attempt().closed() ? null : job.secrets().seed(),
                 retriable ? job.secrets().values() : Map.of());
     }
 }

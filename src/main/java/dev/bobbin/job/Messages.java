@@ -39,7 +39,13 @@ public final class Messages {
             return "Past its timeout, and being stopped." + note;
         }
         if (attempt.activity() != null) {
-            return "Running.";
+            return "Running."
+                    + attempt.children().stream()
+                            .filter(child -> child.state() == Child.Phase.WAITING
+                                    && !child.diagnostics().isEmpty())
+                            .findFirst()
+                            .map(child -> " " + child.id() + " waits: " + child.diagnostics())
+                            .orElse("");
         }
         if (!note.isEmpty()) {
             return note.strip();
@@ -61,6 +67,14 @@ public final class Messages {
     static String exit(int exitCode) {
         String signal = SIGNALS.get(exitCode - SIGNAL_BASE);
         return "Exit code " + exitCode + (signal == null ? "" : " (signal " + signal + ")") + ".";
+    }
+
+    static String failedChild(Attempt attempt) {
+        return attempt.children().reversed().stream()
+                .filter(child -> child.state() == Child.Phase.FAILED || child.state() == Child.Phase.KILLED)
+                .findFirst()
+                .map(child -> (" " + child.id() + " is " + child.state() + ". " + child.diagnostics()).stripTrailing())
+                .orElse("");
     }
 
     static String evidence(String error, String stderrTail) {

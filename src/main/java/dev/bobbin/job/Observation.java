@@ -1,6 +1,7 @@
 package dev.bobbin.job;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,11 @@ public sealed interface Observation {
     record RetryFixed(Ticket ticket, @Nullable Ticket replaces) implements Observation {}
 
     record RetryMade() implements Observation {}
+
+    /** A gateway is about to send the callback, and knows of so many earlier tries. */
+    record CallBegun(int earlierTries) implements Observation {}
+
+    record CallEnded(@Nullable String failure) implements Observation {}
 
     /** A finding is dropped if its attempt or application is no longer the job's current one. */
     record Found(int attempt, @Nullable String applicationId, boolean posted, Finding finding) implements Observation {
@@ -62,6 +68,9 @@ public sealed interface Observation {
 
     /** The second read, with whatever output a dead controller left. */
     record Salvaged(Heard heard, Activity.LogSizes logs, String stderrTail) implements Finding {}
+
+    /** Every child that the cluster knows. Those not over have been told to end. */
+    record Reaped(List<Child> children) implements Finding {}
 
     record Released() implements Finding {}
 }

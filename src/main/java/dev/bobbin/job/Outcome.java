@@ -18,6 +18,7 @@ public record Outcome(Cause cause, String message, @Nullable Integer exitCode, I
         CANCELLED(Blame.NONE),
         EXIT_CODE(Blame.USER),
         MASTER_FAILED(Blame.USER),
+        CHILD_FAILED(Blame.USER),
         NOT_STARTED(Blame.USER),
         OUT_OF_MEMORY(Blame.USER),
         RUN_TIMEOUT(Blame.USER),

@@ -3,9 +3,9 @@ package dev.bobbin.job;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A controller's last word.
+ * A controller's last word. It gives one only after the cluster has said that the job's children are over.
  *
- * @param masterStatus how the user's own master unregistered; null if the job has none
+ * @param masterStatus how the user's own master, or the child that decides, unregistered; null if there is neither
  */
 public record Result(
         End end,

@@ -17,8 +17,12 @@ public enum Step {
     KILL,
     /** Write the kill signal in case the controller lives, and read all that it left. */
     SALVAGE,
+    /** Have the cluster kill the children that a dead controller left. */
+    REAP,
     /** Free the slot. */
     RELEASE,
+    /** Send the callback. */
+    CALL,
     /** Leave the sweep's set. */
     SETTLE,
     WAIT

@@ -11,6 +11,7 @@ import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Heard;
 import dev.bobbin.job.Observation.Placed;
 import dev.bobbin.job.Observation.Posted;
+import dev.bobbin.job.Observation.Reaped;
 import dev.bobbin.job.Observation.Salvaged;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,12 +38,20 @@ final class Steps {
     }
 
     static Decision next(Job job, @Nullable Finding last, Timing timing, Instant now) {
-        return new Steps(job, last, timing, now).next();
+        Decision decision = new Steps(job, last, timing, now).next();
+        Instant callback = job.callbackDue();
+        if (callback == null || (decision.step() != Step.WAIT && decision.step() != Step.SETTLE)) {
+            return decision;
+        }
+        Instant other = decision.lookAgainAt();
+        return now.isBefore(callback)
+                ? new Decision(job, Step.WAIT, other != null && other.isBefore(callback) ? other : callback)
+                : new Decision(job, Step.CALL, null);
     }
 
     /** Judged, and nothing of it runs on the cluster or is still to be expected there. */
-    static boolean isOver(Attempt attempt, Timing timing, Instant now) {
-        if (attempt.outcome() == null) {
+    static boolean isOver(JobSpec spec, Attempt attempt, Timing timing, Instant now) {
+        if (attempt.outcome() == null || lastReapDue(spec, attempt, timing) != null) {
             return false;
         }
         Instant seenAt = attempt.endingSeenAt();
@@ -51,6 +60,17 @@ final class Steps {
         }
         boolean mayArriveLate = !attempt.posted() && attempt.hasEnding(Ending.Kind.UNKNOWN);
         return !mayArriveLate || !now.isBefore(seenAt.plus(timing.lateArrival()));
+    }
+
+    /** The tool lives until its node hears of the end, and may start one more child meanwhile. So they are ended twice. */
+    private static @Nullable Instant lastReapDue(JobSpec spec, Attempt attempt, Timing timing) {
+        Outcome outcome = attempt.outcome();
+        Instant ended = attempt.childrenEndedAt();
+        if (outcome == null || !Verdicts.mayHaveOrphans(spec, attempt)) {
+            return null;
+        }
+        Instant due = outcome.at().plus(timing.suspectSilence());
+        return ended == null || ended.isBefore(due) ? due : null;
     }
 
     private Decision next() {
@@ -70,6 +90,10 @@ final class Steps {
         Outcome outcome = attempt.outcome();
         if (placement == null) {
             return now.isBefore(attempt.notBefore()) ? waitUntil(attempt.notBefore()) : take(Step.PREPARE);
+        }
+        Instant lastReap = lastReapDue(job.spec(), attempt, timing);
+        if (lastReap != null && attempt.ending() != null) {
+            return now.isBefore(lastReap) || last instanceof Reaped ? waitUntil(lastReap) : take(Step.REAP);
         }
         if (outcome != null || attempt.result() != null) {
             return awaitEnding(outcome);
@@ -115,7 +139,13 @@ final class Steps {
         if (heardFromCluster() && attempt.stop() != null && mayOutlive) {
             return waitUntil(now.plus(Timing.BRIEFLY));
         }
-        return hasPassed(seenAt, grace) && !heardFromCluster() ? take(Step.SALVAGE) : waitUntil(seenAt.plus(grace));
+        if (!hasPassed(seenAt, grace) || heardFromCluster()) {
+            return waitUntil(seenAt.plus(grace));
+        }
+        if (Verdicts.mayHaveOrphans(job.spec(), attempt) && attempt.childrenEndedAt() == null) {
+            return last instanceof Reaped ? waitUntil(now) : take(Step.REAP);
+        }
+        return take(Step.SALVAGE);
     }
 
     private Decision stop(Stop stop) {

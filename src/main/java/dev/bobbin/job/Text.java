@@ -1,10 +1,13 @@
 package dev.bobbin.job;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** An argument or environment value: parts that the controller joins on the node, and never expands. */
 public record Text(List<Part> parts) {
-    /** What a {@link Source#REFERENCE} can name. */
+    /** What a {@link Source#REFERENCE} in a request can name. */
     public static final List<String> REFERENCES = List.of("java", "hadoopClasspath", "logDir");
 
     public static Text literal(String text) {
@@ -13,6 +16,21 @@ public record Text(List<Part> parts) {
 
     public static Text of(Source source, String value) {
         return new Text(List.of(new Part(source, value)));
+    }
+
+    public static Text join(Text... texts) {
+        return new Text(Stream.of(texts).flatMap(text -> text.parts.stream()).toList());
+    }
+
+    /** Empty if a part is a reference or a secret. */
+    public Optional<String> asLiteral() {
+        return parts.stream().allMatch(part -> part.source == Source.LITERAL)
+                ? Optional.of(parts.stream().map(Part::value).collect(Collectors.joining()))
+                : Optional.empty();
+    }
+
+    public boolean hasSecret() {
+        return parts.stream().anyMatch(part -> part.source == Source.SECRET);
     }
 
     /** The value is the text itself, the name of a reference, or the name of a secret. */

@@ -7,8 +7,10 @@ import java.time.Duration;
  *
  * @param lateArrival how long a submission with an unknown fate may still reach the cluster
  * @param secretRetention how long a failed job keeps its secret values, for an explicit retry
+ * @param callbackPause before a callback's second try
  */
-public record Timing(Duration heartbeat, Duration lateArrival, Duration secretRetention) {
+public record Timing(
+        Duration heartbeat, Duration lateArrival, Duration secretRetention, Duration callbackPause, int callbackTries) {
     /** Between looks while the cluster is about to confirm something. */
     static final Duration BRIEFLY = Duration.ofMillis(250);
     /** For a controller to see the kill signal, give its process five seconds, and store the last output. */

@@ -44,7 +44,8 @@ final class Verdicts {
                 && (ending != null || stop.cause() == Cause.QUEUE_TIMEOUT)) {
             return verdicts.stopped(stop, null, "");
         }
-        if (ending != null && finding instanceof Salvaged salvaged && isGone(attempt, salvaged, timing)) {
+        boolean noOrphans = !mayHaveOrphans(job.spec(), attempt) || attempt.childrenEndedAt() != null;
+        if (ending != null && noOrphans && finding instanceof Salvaged salvaged && isGone(attempt, salvaged, timing)) {
             String tail = Facts.maskedTail(salvaged.stderrTail(), salvaged.logs(), job.secrets());
             return stop == null ? verdicts.died(ending, tail) : verdicts.stopped(stop, null, tail);
         }
@@ -54,6 +55,11 @@ final class Verdicts {
     /** True if the ending leaves open whether the controller's container still runs. */
     static boolean mayOutlive(Attempt attempt) {
         return attempt.hasEnding(Ending.Kind.FINISHED) || attempt.hasEnding(Ending.Kind.UNKNOWN);
+    }
+
+    /** True if the tool may have started children, and no controller has vouched for their end. */
+    static boolean mayHaveOrphans(JobSpec spec, Attempt attempt) {
+        return spec.startsChildren() && attempt.claim() == Claim.CONTROLLER && attempt.result() == null;
     }
 
     private static boolean isGone(Attempt attempt, Salvaged salvaged, Timing timing) {
@@ -81,12 +87,15 @@ final class Verdicts {
     private @Nullable Outcome exited(Result result) {
         int exitCode = Objects.requireNonNull(result.exitCode());
         Ending ending = attempt.ending();
-        String evidence = Messages.evidence(result.error(), result.stderrTail());
+        String evidence = Messages.failedChild(attempt) + Messages.evidence(result.error(), result.stderrTail());
         if (exitCode != 0) {
             return outcome(Cause.EXIT_CODE, exitCode, Messages.exit(exitCode) + evidence);
         }
         // Without a master of the user's, the exit code is all there is to judge.
         FinalStatus status = Objects.requireNonNullElse(result.masterStatus(), FinalStatus.SUCCEEDED);
+        if (job.spec().startsChildren() && status != FinalStatus.SUCCEEDED) {
+            return outcome(Cause.CHILD_FAILED, 0, "The tool exited with 0, but its work did not succeed." + evidence);
+        }
         if (status == FinalStatus.UNKNOWN) {
             if (ending == null) {
                 return null;

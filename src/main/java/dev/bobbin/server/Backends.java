@@ -29,9 +29,11 @@ record Backends(Stores stores, Cluster cluster) {
                     "$HADOOP_COMMON_HOME/share/hadoop/common",
                     "$HADOOP_HDFS_HOME/share/hadoop/hdfs",
                     "$HADOOP_YARN_HOME/share/hadoop/yarn",
+                    "${HADOOP_MAPRED_HOME:-$HADOOP_COMMON_HOME}/share/hadoop/mapreduce",
                     "/usr/hdp/current/hadoop-client",
                     "/usr/hdp/current/hadoop-hdfs-client",
                     "/usr/hdp/current/hadoop-yarn-client",
+                    "/usr/hdp/current/hadoop-mapreduce-client",
                     "$HADOOP_COMMON_HOME/share/hadoop/tools")
             .map(folder -> folder + "/*:" + folder + "/lib/*")
             .collect(Collectors.joining(":"));
@@ -87,10 +89,19 @@ record Backends(Stores stores, Cluster cluster) {
                 new FolderStore(blobs.resolve(storage.outputContainer())));
         NodeLayout layout = new NodeLayout(
                 settings.cluster().java().orElseGet(Backends::localJava),
-                settings.cluster().classpath().orElse(""),
+                settings.cluster().classpath().orElseGet(Backends::localHadoop),
                 settings.cluster().confDir().orElse(""));
         String script = new String(Bundled.read("local-container.sh"), UTF_8);
         return new Backends(stores, new LocalCluster(privateFolder(data.resolve("containers")), layout, script));
+    }
+
+    /** Only the MapReduce kinds need it. */
+    private static String localHadoop() {
+        return Optional.ofNullable(System.getenv("HADOOP_HOME")).stream()
+                .flatMap(home -> Stream.of("common", "hdfs", "yarn", "mapreduce", "tools")
+                        .map(part -> home + "/share/hadoop/" + part))
+                .map(folder -> folder + "/*:" + folder + "/lib/*")
+                .collect(Collectors.joining(":"));
     }
 
     /** The JVM that runs the gateway. The native binary has none, and leaves the choice to JAVA_HOME or the PATH. */

@@ -14,6 +14,7 @@ final class NativeReflection {
                 Documents.KeyDocument.class,
                 Documents.ResourceDocument.class,
                 Documents.SlotDocument.class,
+                Documents.Launchers.class,
                 JobRequest.class
             },
             registerFullHierarchy = true)

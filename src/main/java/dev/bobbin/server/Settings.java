@@ -40,6 +40,10 @@ public interface Settings {
 
     Admission admission();
 
+    Map<String, Tool> tools();
+
+    Callback callback();
+
     Timeout timeout();
 
     static Path defaultData() {
@@ -80,6 +84,16 @@ public interface Settings {
         Optional<String> confDir();
     }
 
+    interface Tool {
+        Optional<String> home();
+
+        Optional<String> archive();
+    }
+
+    interface Callback {
+        Optional<List<String>> allowedHosts();
+    }
+
     interface Admission {
         OptionalInt maxRunning();
     }
@@ -99,5 +113,8 @@ public interface Settings {
 
         @WithDefault("10s")
         Duration cluster();
+
+        @WithDefault("10s")
+        Duration callback();
     }
 }

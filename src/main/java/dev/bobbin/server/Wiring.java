@@ -4,7 +4,9 @@ import dev.bobbin.auth.TokenFile;
 import dev.bobbin.auth.Tokens;
 import dev.bobbin.gateway.Caller;
 import dev.bobbin.gateway.Gateway;
+import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Timing;
+import dev.bobbin.kind.Installation;
 import dev.bobbin.protocol.Sha256;
 import io.quarkus.runtime.Startup;
 import io.quarkus.runtime.configuration.ConfigurationException;
@@ -18,8 +20,12 @@ import java.security.SecureRandom;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.ZoneOffset;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.Config;
 import org.jboss.logging.Logger;
 
 /** Builds the gateway's parts from the settings, at start, so that a wrong setting stops it there. */
@@ -27,6 +33,7 @@ import org.jboss.logging.Logger;
 final class Wiring {
     private static final Logger LOG = Logger.getLogger(Wiring.class);
     private static final int EMBEDDED_SLOTS = 32;
+    private static final int CALLBACK_RETRIES = 10;
     private static final Duration LATE_ARRIVAL = Duration.ofMinutes(2);
 
     private final Settings settings;
@@ -38,16 +45,30 @@ final class Wiring {
     @Produces
     @Singleton
     @Startup
-    Gateway gateway(Vertx vertx, HttpServer server) {
+    Gateway gateway(Vertx vertx, HttpServer server, Config config) {
         Backends backends = Backends.of(settings, vertx);
         Timing timing = new Timing(
-                positive("heartbeat-interval", settings.heartbeatInterval()), LATE_ARRIVAL, settings.secretRetention());
+                positive("heartbeat-interval", settings.heartbeatInterval()),
+                LATE_ARRIVAL,
+                settings.secretRetention(),
+                Duration.ofMillis(Math.max(
+                        1,
+                        config.getOptionalValue("templeton.callback.retry.interval", Long.class)
+                                .orElse(10_000L))),
+                1
+                        + config.getOptionalValue("templeton.callback.retry.attempts", Integer.class)
+                                .orElse(CALLBACK_RETRIES));
         Gateway.Options options = new Gateway.Options(
                 timing,
                 positive("poll-interval", settings.pollInterval()),
                 positive("sweep-interval", settings.sweepInterval()),
                 settings.admission().maxRunning().orElse(backends.cluster().isYarn() ? 0 : EMBEDDED_SLOTS),
                 () -> hintUrl(server),
+                tools(),
+                new HttpCallbacks(
+                        vertx,
+                        settings.callback().allowedHosts().orElse(List.of()),
+                        settings.timeout().callback()),
                 Clock.tickMillis(ZoneOffset.UTC),
                 new SecureRandom());
         return new Gateway(backends.stores(), backends.cluster(), options);
@@ -72,6 +93,22 @@ final class Wiring {
             throw new ConfigurationException(e.getMessage());
         }
         return tokens;
+    }
+
+    private Map<JobSpec.Kind, Installation> tools() {
+        Map<JobSpec.Kind, Installation> tools = new EnumMap<>(JobSpec.Kind.class);
+        settings.tools().forEach((name, tool) -> {
+            JobSpec.Kind kind = Stream.of(JobSpec.Kind.values())
+                    .filter(known -> known.isTool() && known.text().equals(name))
+                    .findFirst()
+                    .orElseThrow(() -> new ConfigurationException("bobbin.tools." + name + ": there is no such kind"));
+            if (tool.archive().filter(uri -> !uri.matches("(\\w+:)?/[!-~]+")).isPresent()) {
+                throw new ConfigurationException(
+                        "bobbin.tools." + name + ".archive must be a cluster URI, such as hdfs:///apps/a.tgz");
+            }
+            tools.put(kind, new Installation(tool.home(), tool.archive()));
+        });
+        return tools;
     }
 
     /** Without the setting, only controllers on this very machine are told to call. */

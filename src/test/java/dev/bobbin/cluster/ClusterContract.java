@@ -91,7 +91,8 @@ abstract class ClusterContract {
                 List.of(new Launch.File(
                         Names.SCRIPT, file.toUri().toString(), Files.size(file), timestamp, false, false)),
                 "0",
-                new AttemptKey("key"));
+                new AttemptKey("key"),
+                "command");
     }
 
     private static Ending ending(Callable<Finding> call) {

@@ -20,6 +20,7 @@ import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -32,7 +33,8 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /** Real gateways over a fake store, cluster and clock. */
 final class World implements AfterEachCallback {
     static final Caller ALICE = new Caller("Alice", false);
-    static final Timing TIMING = new Timing(Duration.ofSeconds(5), Duration.ofMinutes(2), Duration.ofDays(1));
+    static final Timing TIMING =
+            new Timing(Duration.ofSeconds(5), Duration.ofMinutes(2), Duration.ofDays(1), Duration.ofSeconds(10), 4);
 
     private static final Set<String> WRITES = Set.of("create", "replace", "put", "upload", "delete", "launch", "kill");
 
@@ -41,6 +43,7 @@ final class World implements AfterEachCallback {
     final MemoryStore staging = new MemoryStore(clock);
     final MemoryStore output = new MemoryStore(clock);
     final FakeCluster cluster = new FakeCluster();
+    final FakeCallbacks callbacks = new FakeCallbacks();
     int maxRunning;
     RandomGenerator random = new Random(1);
 
@@ -99,7 +102,15 @@ final class World implements AfterEachCallback {
                 intercept(BlobStore.class, output, interceptor));
         // With no sweep interval a watch never lingers, so only the test moves a job on.
         Gateway.Options options = new Gateway.Options(
-                TIMING, Duration.ofMillis(20), Duration.ZERO, maxRunning, Optional::empty, clock, random);
+                TIMING,
+                Duration.ofMillis(20),
+                Duration.ZERO,
+                maxRunning,
+                Optional::empty,
+                Map.of(),
+                callbacks,
+                clock,
+                random);
         gateways.add(new Gateway(stores, intercept(Cluster.class, cluster, interceptor), options));
         return gateways.getLast();
     }

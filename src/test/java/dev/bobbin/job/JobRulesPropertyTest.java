@@ -32,8 +32,8 @@ import org.junit.jupiter.api.Test;
 
 /** Random histories of one job, with outages, deaths, amnesia, cancels, and findings that arrive twice or late. */
 class JobRulesPropertyTest {
-    private static final JobRules RULES =
-            new JobRules(new Timing(Duration.ofSeconds(5), Duration.ofMinutes(2), Duration.ofDays(1)));
+    private static final JobRules RULES = new JobRules(
+            new Timing(Duration.ofSeconds(5), Duration.ofMinutes(2), Duration.ofDays(1), Duration.ofSeconds(10), 4));
 
     @Test
     void everyHistoryEndsTruthfullyWithNothingRunning() {
@@ -193,7 +193,7 @@ class JobRulesPropertyTest {
                 case KILL -> end(truth, Kind.KILLED);
                 case SALVAGE -> new Salvaged(hear(truth), LogSizes.EMPTY, "");
                 case RELEASE -> new Released();
-                case SETTLE, WAIT -> throw new AssertionError(step);
+                case REAP, CALL, SETTLE, WAIT -> throw new AssertionError(step);
             };
         }
 
@@ -210,7 +210,7 @@ class JobRulesPropertyTest {
             return truth.lastBeat == null
                     ? new Heard(null, null, null)
                     : new Heard(
-                            new Activity(1, now, null, null, LogSizes.EMPTY),
+                            new Activity(1, now, null, null, LogSizes.EMPTY, List.of()),
                             truth.result,
                             Duration.between(truth.lastBeat, now));
         }

@@ -3,6 +3,7 @@ package dev.bobbin.testing;
 import dev.bobbin.cluster.Cluster;
 import dev.bobbin.cluster.ClusterException;
 import dev.bobbin.cluster.Launch;
+import dev.bobbin.job.Child;
 import dev.bobbin.job.Ending;
 import dev.bobbin.job.Ending.Kind;
 import dev.bobbin.job.Observation.Alive;
@@ -13,16 +14,19 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** A cluster that runs nothing, and does what a test tells it to. */
 public final class FakeCluster implements Cluster {
     public volatile boolean down;
     public volatile boolean ignoresKills;
+    public volatile MasterShare share = MasterShare.UNLIMITED;
     /** If set, each new application ends at once in this way. */
     public volatile Ending turnsAway;
 
     private final List<Launch> launches = new ArrayList<>();
     private final Map<String, Finding> known = new HashMap<>();
+    private final Map<String, Map<String, Child.Phase>> childrenByTag = new HashMap<>();
     private int reserved;
 
     /** Every application that it ever took, in order. */
@@ -77,6 +81,47 @@ public final class FakeCluster implements Cluster {
             known.put(application.id(), new Ended(Ending.of(Kind.KILLED, "killed")));
         }
         return observe(application);
+    }
+
+    public synchronized void startChild(String tag, String id) {
+        childrenByTag.computeIfAbsent(tag, none -> new TreeMap<>()).put(id, Child.Phase.RUNNING);
+    }
+
+    public synchronized List<String> runningChildren() {
+        return childrenByTag.values().stream()
+                .flatMap(children -> children.entrySet().stream())
+                .filter(child -> !child.getValue().isOver())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** As YARN's, the report is from before the kill. */
+    @Override
+    public synchronized List<Child> killChildren(Application parent, String tag) {
+        requireUp();
+        Map<String, Child.Phase> children = childrenByTag.getOrDefault(tag, new TreeMap<>());
+        List<Child> reports = children.entrySet().stream()
+                .map(child -> new Child(
+                        child.getKey(),
+                        "child",
+                        "MAPREDUCE",
+                        child.getValue(),
+                        0,
+                        null,
+                        "",
+                        null,
+                        null,
+                        new Child.Usage(0, 0, 0, 0),
+                        Map.of()))
+                .toList();
+        children.replaceAll((id, phase) -> ignoresKills ? phase : Child.Phase.KILLED);
+        return reports;
+    }
+
+    @Override
+    public MasterShare masterShare(String queue, String user) {
+        requireUp();
+        return share;
     }
 
     private void requireUp() {

@@ -9,9 +9,14 @@ import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.JobSpec.Container;
 import dev.bobbin.job.JobSpec.Kind;
 import dev.bobbin.job.JobSpec.Patience;
+import dev.bobbin.job.Option;
 import dev.bobbin.job.Text;
 import dev.bobbin.job.Text.Part;
 import dev.bobbin.job.Text.Source;
+import dev.bobbin.job.Tool;
+import dev.bobbin.kind.Kinds;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -19,12 +24,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Checks the body of {@code POST /v1/jobs}, and fills in the defaults. */
 public final class JobRequestReader {
-    static final List<String> FIELDS = List.of(
+    /** Those that every kind takes. */
+    private static final List<String> FIELDS = List.of(
             "kind",
-            "command",
             "name",
             "labels",
             "queue",
@@ -37,7 +43,10 @@ public final class JobRequestReader {
             "retries",
             "retryBackoff",
             "queueTimeout",
-            "runTimeout");
+            "runTimeout",
+            "callback",
+            "callbackMethod",
+            "statusDir");
 
     // Linux takes 128 KiB for one argument or variable.
     private static final int VALUE_BYTES = 130_000;
@@ -49,11 +58,12 @@ public final class JobRequestReader {
     private static final int MOST_LABELS = 20;
     private static final int DEFAULT_MEMORY_MB = 768;
     private static final Duration DEFAULT_BACKOFF = Duration.ofSeconds(10);
-    private static final Pattern VARIABLE =
-            Pattern.compile("(?!CONTAINER_ID$|BOBBIN_(JOB_ID|ATTEMPT|APPLICATION_ID|RESOURCES|STATUS_FILE|OUTPUT_URI)$)"
+    private static final Pattern VARIABLE = Pattern.compile(
+            "(?!CONTAINER_ID$|BOBBIN_(JOB_ID|ATTEMPT|APPLICATION_ID|RESOURCES|STATUS_FILE|OUTPUT_URI|CHILD_TAG|CHILD_REPORTS)$)"
                     + "[A-Za-z_][\\w.-]{0,254}");
     private static final String VARIABLE_RULE =
             "letters, digits and _.-, must not start with a digit, and must not be CONTAINER_ID or one that Bobbin sets";
+    private static final Pattern CHILD_VARIABLE = Pattern.compile("(?!HADOOP_USER_NAME$)\\w+");
     private static final Pattern LABEL = Pattern.compile("\\w[\\w./-]{0,99}");
     private static final Pattern QUEUE = Pattern.compile("[\\w.@-]{1,255}");
     private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,8}(?:\\.\\d{1,3})?) ?(?:([mg])i?b?)?");
@@ -67,32 +77,82 @@ public final class JobRequestReader {
     }
 
     public static JobRequest read(JsonNode json) {
-        Field job = Field.root(json).only(FIELDS);
+        Field job = Field.root(json);
+        job.require(json.isObject(), "an object");
+        Kind kind = job.get("kind")
+                .optional(field ->
+                        field.oneOf(Stream.of(Kind.values()).map(Kind::text).toList()))
+                .map(text -> Kind.valueOf(text.toUpperCase(Locale.ROOT)))
+                .orElse(Kind.COMMAND);
+        job.only(fields(kind));
         Map<String, String> secrets = job.get("secretEnv")
                 .entries(MOST_VARIABLES, VARIABLE, VARIABLE_RULE, secret -> secret.text(VALUE_BYTES));
-        return new JobRequest(new JobRequestReader(secrets).spec(job), secrets);
+        return new JobRequest(new JobRequestReader(secrets).spec(kind, job), secrets);
     }
 
-    private JobSpec spec(Field job) {
-        String kind = job.get("kind")
-                .optional(field -> field.oneOf(List.of("command", "yarn")))
-                .orElse("command");
+    static List<String> fields(Kind kind) {
+        Stream<String> own = kind.isTool()
+                ? Stream.concat(Kinds.of(kind).options().stream().map(Option::field), Stream.of("conf"))
+                : Stream.of("command");
+        return Stream.concat(own, FIELDS.stream()).toList();
+    }
+
+    private JobSpec spec(Kind kind, Field job) {
         Map<String, Text> env = job.get("env").entries(MOST_VARIABLES, VARIABLE, VARIABLE_RULE, this::value);
         for (String name : secrets.keySet()) {
             if (env.containsKey(name)) {
                 throw job.get("env").get(name).invalid("is also in secretEnv");
             }
         }
+        List<JobSpec.Resource> resources =
+                job.get("resources").optional(ResourceListReader::read).orElse(List.of());
+        Tool tool = Tool.NONE;
+        if (kind.isTool()) {
+            job.get("env")
+                    .entries(
+                            MOST_VARIABLES,
+                            CHILD_VARIABLE,
+                            "letters, digits and _, and not HADOOP_USER_NAME",
+                            Field::path);
+            ToolReader reader = new ToolReader(Kinds.of(kind), resources, this::value);
+            tool = reader.read(job);
+            resources = reader.resources();
+        }
         return new JobSpec(
-                Kind.valueOf(kind.toUpperCase(Locale.ROOT)),
+                kind,
                 job.get("name").optional(name -> name.line(500)).orElse(null),
                 job.get("labels").entries(MOST_LABELS, LABEL, "up to 100 letters, digits and _./-", v -> v.line(500)),
-                command(job.get("command")),
+                kind.isTool() ? List.of() : command(job.get("command")),
                 env,
                 List.copyOf(secrets.keySet()),
-                job.get("resources").optional(ResourceListReader::read).orElse(List.of()),
-                container(job),
-                patience(job));
+                resources,
+                container(job, kind, tool),
+                patience(job),
+                tool,
+                job.get("callback")
+                        .optional(url -> callback(url, job.get("callbackMethod")))
+                        .orElse(null),
+                job.get("statusDir").optional(ResourceListReader::uri).orElse(null),
+                Map.of());
+    }
+
+    private static JobSpec.Callback callback(Field url, Field method) {
+        String rule = "an http or https URL with no user or password, and with special characters percent-encoded";
+        String text = url.line(4000);
+        try {
+            URI uri = new URI(text).parseServerAuthority();
+            url.require(
+                    text.matches("(?i)https?://.*")
+                            && uri.getHost() != null
+                            && uri.getRawUserInfo() == null
+                            && uri.getPort() < 1 << 16,
+                    rule);
+        } catch (URISyntaxException e) {
+            throw url.invalid("must be " + rule);
+        }
+        return new JobSpec.Callback(
+                text,
+                method.optional(field -> field.oneOf(List.of("GET", "POST"))).orElse("POST"));
     }
 
     private List<Text> command(Field field) {
@@ -119,7 +179,7 @@ public final class JobRequestReader {
         totalBytes += bytes;
         totalParts += parts.size();
         if (totalBytes > TOTAL_BYTES || totalParts > TOTAL_PARTS) {
-            throw field.invalid("takes command and env together past 1 MiB or " + TOTAL_PARTS + " parts");
+            throw field.invalid("takes arguments, conf and env together past 1 MiB or " + TOTAL_PARTS + " parts");
         }
         return new Text(parts);
     }
@@ -138,19 +198,35 @@ public final class JobRequestReader {
         return new Part(Source.SECRET, name);
     }
 
-    private static Container container(Field job) {
+    /** A queue in a tool's own settings is the job's queue, since admission counts a job with its children. */
+    private static String queue(Field job, Kind kind) {
+        Stream<Field> settings =
+                kind.isTool() ? Kinds.of(kind).queueKeys().stream().map(job.get("conf")::get) : Stream.of();
+        List<Field> given = Stream.concat(Stream.of(job.get("queue")), settings)
+                .filter(Field::isPresent)
+                .toList();
+        for (Field field : given) {
+            field.matching(QUEUE, "letters, digits and _.@-");
+            field.require(
+                    field.json().equals(given.getFirst().json()),
+                    "the same as " + given.getFirst().path());
+        }
+        return given.isEmpty() ? "default" : given.getFirst().json().asText();
+    }
+
+    private static Container container(Field job, Kind kind, Tool tool) {
         return new Container(
-                job.get("queue")
-                        .optional(queue -> queue.matching(QUEUE, "letters, digits and _.@-"))
-                        .orElse("default"),
+                queue(job, kind),
                 job.get("priority")
                         .optional(field -> field.integer(0, Integer.MAX_VALUE))
                         .orElse(0),
-                job.get("memory").optional(JobRequestReader::megabytes).orElse(DEFAULT_MEMORY_MB),
+                job.get("memory")
+                        .optional(JobRequestReader::megabytes)
+                        .orElseGet(() -> kind.isTool() ? Kinds.of(kind).memoryMb(tool) : DEFAULT_MEMORY_MB),
                 job.get("vcores").optional(field -> field.integer(1, 1024)).orElse(1));
     }
 
-    private static int megabytes(Field field) {
+    static int megabytes(Field field) {
         String rule = "from 1m to 16384g, such as 512m, 2g or a number of megabytes";
         Matcher size = MEMORY.matcher(field.json().asText());
         field.require(size.matches(), rule);

@@ -7,23 +7,29 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bobbin.api.Json;
 import dev.bobbin.job.Activity;
 import dev.bobbin.job.Attempt;
+import dev.bobbin.job.Child;
+import dev.bobbin.job.Delivery;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Messages;
 import dev.bobbin.job.Outcome;
 import dev.bobbin.job.State;
 import dev.bobbin.job.Text;
+import dev.bobbin.job.Tool;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A job as callers see it. Each field is written by hand, so that nothing secret gets in by being added to a record. */
 public final class JobViews {
     private JobViews() {}
 
-    static ObjectNode summary(Job job) {
+    public static ObjectNode summary(Job job) {
         boolean ended = job.state().isFinal();
         ObjectNode view = Json.object()
                 .put("id", job.id().text())
@@ -53,6 +59,9 @@ public final class JobViews {
     public static ObjectNode full(Job job) {
         ObjectNode view = summary(job);
         view.set("request", request(job.spec()));
+        view.putArray("children")
+                .addAll(job.attempt().children().stream().map(JobViews::child).toList());
+        view.set("callback", callback(job));
         ArrayNode history = view.putArray("history");
         for (Job.Change change : job.history()) {
             history.addObject()
@@ -66,7 +75,11 @@ public final class JobViews {
             describe(attempts.addObject().put("attempt", attempt.number()), attempt, outcome)
                     .put("message", outcome == null ? job.message() : outcome.message())
                     .put("stdoutBytes", attempt.logs().stdout())
-                    .put("stderrBytes", attempt.logs().stderr());
+                    .put("stderrBytes", attempt.logs().stderr())
+                    .putArray("childIds")
+                    .addAll(attempt.children().stream()
+                            .map(child -> TextNode.valueOf(child.id()))
+                            .toList());
         }
         return view;
     }
@@ -93,8 +106,11 @@ public final class JobViews {
 
     private static ObjectNode request(JobSpec spec) {
         ObjectNode request = Json.object();
-        request.putArray("command")
-                .addAll(spec.command().stream().map(JobViews::value).toList());
+        if (spec.kind().isTool()) {
+            describe(request, spec.tool());
+        } else {
+            request.set("command", values(spec.command()));
+        }
         ObjectNode env = request.putObject("env");
         spec.env().forEach((name, value) -> env.set(name, value(value)));
         spec.secretNames().forEach(request.putArray("secretNames")::add);
@@ -107,7 +123,8 @@ public final class JobViews {
                     .put("sha256", resource.sha256())
                     .put("uri", resource.uri());
         }
-        return request.put("queue", spec.container().queue())
+        return request.put("statusDir", spec.statusDir())
+                .put("queue", spec.container().queue())
                 .put("priority", spec.container().priority())
                 .put("memory", spec.container().memoryMb() + "m")
                 .put("vcores", spec.container().vcores())
@@ -115,6 +132,55 @@ public final class JobViews {
                 .put("retryBackoff", span(spec.patience().retryBackoff()))
                 .put("queueTimeout", span(spec.patience().queueTimeout()))
                 .put("runTimeout", span(spec.patience().runTimeout()));
+    }
+
+    private static void describe(ObjectNode request, Tool tool) {
+        new TreeMap<>(tool.options())
+                .forEach((option, values) -> request.set(
+                        option.field(), option.shape().isList() ? values(values) : value(values.getFirst())));
+        ObjectNode conf = request.putObject("conf");
+        tool.conf().forEach((key, value) -> conf.set(key, value(value)));
+    }
+
+    private static ObjectNode child(Child child) {
+        ObjectNode view = Json.object()
+                .put("id", child.id())
+                .put("name", child.name())
+                .put("type", child.type())
+                .put("state", child.state().name())
+                .put("progress", child.progress())
+                .put("status", child.status())
+                .put("diagnostics", child.diagnostics())
+                .put("trackingUrl", child.trackingUrl())
+                .put("logsUrl", child.logsUrl())
+                .put("containers", child.usage().containers())
+                .put("memoryMb", child.usage().memoryMb())
+                .put("memoryMbSeconds", child.usage().memoryMbSeconds())
+                .put("vcoreSeconds", child.usage().vcoreSeconds());
+        ObjectNode counters = view.putObject("counters");
+        child.counters().forEach((group, values) -> values.forEach(counters.putObject(group)::put));
+        return view;
+    }
+
+    /** Without the URL's query, which often holds a token. */
+    private static @Nullable ObjectNode callback(Job job) {
+        JobSpec.Callback callback = job.spec().callback();
+        Delivery delivery = job.delivery();
+        return callback == null
+                ? null
+                : Json.object()
+                        .put("url", StringUtils.substringBefore(callback.url(), "?"))
+                        .put(
+                                "state",
+                                delivery.delivered() ? "delivered" : delivery.nextAt() == null ? "failed" : "pending")
+                        .put("tries", delivery.tries())
+                        .put("problem", delivery.problem());
+    }
+
+    private static ArrayNode values(List<Text> texts) {
+        return Json.object()
+                .arrayNode()
+                .addAll(texts.stream().map(JobViews::value).toList());
     }
 
     private static JsonNode value(Text text) {

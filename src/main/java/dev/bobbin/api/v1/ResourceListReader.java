@@ -70,12 +70,12 @@ final class ResourceListReader {
         return name;
     }
 
-    private static String uri(Field field) {
-        String rule = "an absolute URI, such as hdfs:///apps/a.jar, with special characters percent-encoded";
+    static String uri(Field field) {
+        String rule = "an absolute URI or path, such as hdfs:///apps/a.jar, with special characters percent-encoded";
         String text = field.line(4000);
         try {
             URI uri = new URI(text);
-            field.require(uri.isAbsolute() && !uri.isOpaque(), rule);
+            field.require(uri.isAbsolute() ? !uri.isOpaque() : text.matches("/[^/].*"), rule);
             boolean hasPassword =
                     uri.getRawAuthority() != null && uri.getRawAuthority().matches("[^@]*:[^@]*@.*");
             field.require(

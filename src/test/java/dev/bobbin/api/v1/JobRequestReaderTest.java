@@ -29,8 +29,8 @@ class JobRequestReaderTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             "Queue":"q" | Queue: unknown field. Did you mean 'queue'?
             "environment":{} | environment: unknown field. Did you mean 'env'?
-            "colour":1 | colour: unknown field. Choose from kind, command
-            "kind":"spark" | kind: unknown value. Choose from command, yarn
+            "colour":1 | colour: unknown field. Choose from command, kind
+            "kind":"flink" | kind: unknown value. Choose from command, yarn
             "command":["y"] | Duplicate field 'command' at line 1
             "name":"a\\nb" | name: must be one line
             "queue":"a b" | queue: must be

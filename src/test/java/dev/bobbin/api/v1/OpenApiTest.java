@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.bobbin.gateway.Refusal;
+import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Outcome;
 import dev.bobbin.job.State;
 import dev.bobbin.testing.OpenApi;
@@ -29,7 +30,11 @@ class OpenApiTest {
 
     @Test
     void itHasEveryRequestFieldStateAndCode() {
-        assertThat(OpenApi.properties(OpenApi.schema("JobRequest"))).containsOnlyKeys(JobRequestReader.FIELDS);
+        assertThat(OpenApi.properties(OpenApi.schema("JobRequest")))
+                .containsOnlyKeys(Stream.of(JobSpec.Kind.values())
+                        .flatMap(kind -> JobRequestReader.fields(kind).stream())
+                        .distinct()
+                        .toList());
         assertListed(OpenApi.schema("State"), Arrays.stream(State.values()));
         assertListed(OpenApi.schema("Problem/properties/code"), Arrays.stream(Refusal.Code.values()));
         assertListed(

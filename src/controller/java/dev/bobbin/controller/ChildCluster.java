@@ -1,0 +1,34 @@
+package dev.bobbin.controller;
+
+import dev.bobbin.protocol.ChildReport;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.List;
+
+/** Where a tool's child applications run. */
+interface ChildCluster {
+    /** The embedded default's, where a tool's work is processes. */
+    ChildCluster NONE = new ChildCluster() {
+        @Override
+        public List<ChildReport> list(String tag) {
+            return Collections.emptyList();
+        }
+
+        @Override
+        public void kill(String id) {}
+
+        @Override
+        public String explain(ChildReport failed, Path clientLog) {
+            return "";
+        }
+    };
+
+    /** In the order of their start. If the job hosts a master, that is this application. */
+    List<ChildReport> list(String tag) throws IOException;
+
+    void kill(String id) throws IOException;
+
+    /** The ends of a failed child's logs, or why they could not be had. Adds the link to them to the report. */
+    String explain(ChildReport failed, Path clientLog);
+}

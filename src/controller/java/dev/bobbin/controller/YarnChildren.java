@@ -1,0 +1,112 @@
+package dev.bobbin.controller;
+
+import dev.bobbin.protocol.ChildReport;
+import dev.bobbin.protocol.ChildReport.Field;
+import dev.bobbin.protocol.ChildReport.State;
+import dev.bobbin.protocol.Diagnostics;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.ApplicationResourceUsageReport;
+import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.webapp.util.WebAppUtils;
+
+/** Children by the ResourceManager's word. */
+final class YarnChildren implements ChildCluster {
+    private final Configuration configuration;
+    private final Supplier<YarnClient> client;
+    private final Optional<String> hosted;
+
+    /** The application is this one, if the job hosts a master. */
+    YarnChildren(Configuration configuration, Supplier<YarnClient> client, Optional<String> hosted) {
+        this.configuration = configuration;
+        this.client = client;
+        this.hosted = hosted;
+    }
+
+    @Override
+    public List<ChildReport> list(String tag) throws IOException {
+        try {
+            List<ApplicationReport> reports = hosted.isPresent()
+                    ? Collections.singletonList(
+                            client.get().getApplicationReport(ApplicationId.fromString(hosted.get())))
+                    : client.get().getApplications(null, null, Collections.singleton(tag));
+            return reports.stream()
+                    // Anyone can put the tag on an application of their own.
+                    .filter(report -> hosted.isPresent() || report.getUser().equals(System.getenv("USER")))
+                    .sorted(Comparator.comparing(ApplicationReport::getApplicationId))
+                    .map(this::describe)
+                    .collect(Collectors.toList());
+        } catch (YarnException e) {
+            throw new IOException(e);
+        }
+    }
+
+    @Override
+    public void kill(String id) throws IOException {
+        try {
+            client.get().killApplication(ApplicationId.fromString(id), "Stopped with its job, by Bobbin");
+        } catch (YarnException e) {
+            throw new IOException(e);
+        }
+    }
+
+    @Override
+    public String explain(ChildReport failed, Path clientLog) {
+        try {
+            String scheme = YarnConfiguration.useHttps(configuration) ? "https://" : "http://";
+            Map<String, String> nodes = new HashMap<>();
+            for (NodeReport node : client.get().getNodeReports()) {
+                nodes.put(node.getNodeId().getHost(), scheme + node.getHttpAddress());
+                nodes.put(node.getNodeId().toString(), scheme + node.getHttpAddress());
+            }
+            return new FailedChildLogs(WebAppUtils.getResolvedRemoteRMWebAppURLWithScheme(configuration), nodes)
+                    .read(failed, clientLog);
+        } catch (IOException | YarnException | RuntimeException e) {
+            return "Its logs could not be read: " + e + "\n";
+        }
+    }
+
+    private ChildReport describe(ApplicationReport report) {
+        State state = State.of(
+                report.getYarnApplicationState().name(),
+                report.getFinalApplicationStatus().name());
+        String diagnostics = Objects.toString(report.getDiagnostics(), "");
+        ChildReport child = new ChildReport()
+                .with(Field.ID, report.getApplicationId())
+                .with(Field.NAME, hosted.isPresent() ? null : report.getName())
+                .with(Field.TYPE, hosted.isPresent() ? null : report.getApplicationType())
+                .with(Field.STATE, state)
+                .with(Field.PROGRESS, Float.isNaN(report.getProgress()) ? 0 : report.getProgress())
+                .with(
+                        Field.DIAGNOSTICS,
+                        state.isOver() ? Diagnostics.tidy(diagnostics) : Diagnostics.whyWaiting(diagnostics))
+                .with(Field.TRACKING_URL, "N/A".equals(report.getTrackingUrl()) ? null : report.getTrackingUrl());
+        ApplicationResourceUsageReport usage = report.getApplicationResourceUsageReport();
+        if (usage != null) {
+            child.with(Field.CONTAINERS, state.isOver() ? 0 : Math.max(0, usage.getNumUsedContainers()))
+                    .with(
+                            Field.MEMORY_MB,
+                            state.isOver()
+                                    ? 0
+                                    : Math.max(0, usage.getUsedResources().getMemorySize()))
+                    .with(Field.MEMORY_MB_SECONDS, Math.max(0, usage.getMemorySeconds()))
+                    .with(Field.VCORE_SECONDS, Math.max(0, usage.getVcoreSeconds()));
+        }
+        return child;
+    }
+}

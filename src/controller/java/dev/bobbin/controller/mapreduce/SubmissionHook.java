@@ -1,0 +1,58 @@
+package dev.bobbin.controller.mapreduce;
+
+import dev.bobbin.protocol.Names;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.mapred.LocalJobRunner;
+import org.apache.hadoop.mapreduce.JobID;
+import org.apache.hadoop.mapreduce.JobStatus;
+import org.apache.hadoop.mapreduce.MRConfig;
+import org.apache.hadoop.mapreduce.MRJobConfig;
+import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
+import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
+import org.jspecify.annotations.Nullable;
+
+/** Hadoop finds this before its own providers, so every MapReduce job of a tool's client passes through Bobbin's runners. */
+public final class SubmissionHook extends ClientProtocolProvider {
+
+    @Override
+    public @Nullable ClientProtocol create(Configuration conf) throws IOException {
+        String tag = System.getenv(Names.CHILD_TAG);
+        String framework = conf.get(MRConfig.FRAMEWORK_NAME, MRConfig.LOCAL_FRAMEWORK_NAME);
+        if (tag != null && framework.equals(MRConfig.YARN_FRAMEWORK_NAME)) {
+            return HostedMaster.isEnabled() ? new HostedMaster(conf, tag) : new TaggingRunner(conf, tag);
+        }
+        if (tag != null && framework.equals(MRConfig.LOCAL_FRAMEWORK_NAME)) {
+            // As Hadoop's own provider does.
+            conf.setInt(MRJobConfig.NUM_MAPS, 1);
+            return new LocalRunner(conf);
+        }
+        return null;
+    }
+
+    @Override
+    public @Nullable ClientProtocol create(InetSocketAddress address, Configuration conf) throws IOException {
+        return create(conf);
+    }
+
+    @Override
+    public void close(ClientProtocol runner) throws IOException {
+        if (runner instanceof TaggingRunner) {
+            ((TaggingRunner) runner).close();
+        }
+    }
+
+    private static final class LocalRunner extends LocalJobRunner {
+        private final JobNotes notes = new JobNotes(this);
+
+        LocalRunner(Configuration conf) throws IOException {
+            super(conf);
+        }
+
+        @Override
+        public JobStatus getJobStatus(JobID id) {
+            return notes.take(id.toString(), super.getJobStatus(id));
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.bobbin.kind;
+
+import dev.bobbin.job.Text;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A command line in the making. */
+final class Arguments {
+    private final List<Text> values = new ArrayList<>();
+
+    Arguments add(String... literals) {
+        Stream.of(literals).map(Text::literal).forEach(values::add);
+        return this;
+    }
+
+    Arguments add(Text value) {
+        values.add(value);
+        return this;
+    }
+
+    Arguments add(List<Text> more) {
+        values.addAll(more);
+        return this;
+    }
+
+    /** The flag before each of the values, and nothing for none. */
+    Arguments each(String flag, List<Text> flagged) {
+        flagged.forEach(value -> add(flag).add(value));
+        return this;
+    }
+
+    /** The flag and one comma list, and nothing for none. */
+    Arguments joined(String flag, List<String> items) {
+        return items.isEmpty() ? this : add(flag, String.join(",", items));
+    }
+
+    /** Each entry as {@code <prefix>key=value}. */
+    static List<Text> pairs(String prefix, Map<String, Text> entries) {
+        return entries.entrySet().stream()
+                .map(entry -> Text.join(Text.literal(prefix + entry.getKey() + "="), entry.getValue()))
+                .toList();
+    }
+
+    List<Text> list() {
+        return List.copyOf(values);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.bobbin.kind;
+
+import dev.bobbin.job.Option;
+import dev.bobbin.job.Tool;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Hadoop streaming, with its master in the job's own container. */
+final class Streaming implements Translation {
+
+    @Override
+    public List<Option> options() {
+        return List.of(
+                Option.INPUT,
+                Option.OUTPUT,
+                Option.MAPPER,
+                Option.REDUCER,
+                Option.COMBINER,
+                Option.INPUT_READER,
+                Option.ARGS,
+                Option.LIB_JARS,
+                Option.FILES,
+                Option.ARCHIVES);
+    }
+
+    @Override
+    public void check(Tool tool) {
+        Mistake.require(tool, Option.INPUT);
+        Mistake.require(tool, Option.MAPPER);
+        if (!tool.literals(Option.ARGS).contains("-output")) {
+            Mistake.require(tool, Option.OUTPUT);
+        }
+    }
+
+    @Override
+    public List<String> queueKeys() {
+        return HadoopSettings.QUEUE_KEYS;
+    }
+
+    @Override
+    public int memoryMb(Tool tool) {
+        return MapReduce.masterMemoryMb(tool);
+    }
+
+    @Override
+    public Optional<Integer> childMasterMb(Tool tool) {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<Program> program() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Invocation translate(Order order) {
+        Tool tool = order.tool();
+        // The user's arguments lead, since Hadoop reads its generic options, such as -D, only at the start.
+        Arguments command = MapReduce.client(order)
+                .add("--class", "org.apache.hadoop.streaming.HadoopStreaming", "--")
+                .add(tool.values(Option.ARGS))
+                .each("-input", tool.values(Option.INPUT))
+                .each("-output", tool.values(Option.OUTPUT))
+                .each("-mapper", tool.values(Option.MAPPER))
+                .each("-reducer", tool.values(Option.REDUCER))
+                .each("-combiner", tool.values(Option.COMBINER))
+                .each("-inputreader", tool.values(Option.INPUT_READER));
+        return new Invocation(command.list(), Map.of());
+    }
+}

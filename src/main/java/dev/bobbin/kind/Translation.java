@@ -1,0 +1,53 @@
+package dev.bobbin.kind;
+
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Option;
+import dev.bobbin.job.Text;
+import dev.bobbin.job.Tool;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** One tool kind: what its request may hold, and the command that it becomes. */
+public interface Translation {
+    int CLIENT_MEMORY_MB = 768;
+
+    List<Option> options();
+
+    /** Throws {@link Mistake} for options that do not make a job. Each is well-formed by itself. */
+    void check(Tool tool);
+
+    /** The {@code conf} keys that name a queue. */
+    List<String> queueKeys();
+
+    /** The default for the job's own container. */
+    default int memoryMb(Tool tool) {
+        return CLIENT_MEMORY_MB;
+    }
+
+    /** The size of a child's application master, if the request tells. */
+    Optional<Integer> childMasterMb(Tool tool);
+
+    /** True if the tool reads a file from a URI by itself. Otherwise the controller fetches it. */
+    default boolean readsUris() {
+        return false;
+    }
+
+    /** Empty for a kind that needs only Hadoop's jars. */
+    Optional<Program> program();
+
+    Invocation translate(Order order);
+
+    /** A file in an installation's bin folder, and where clusters usually keep that installation. */
+    record Program(String name, List<String> usualHomes) {}
+
+    /** An attempt to translate. The tag goes on every child. */
+    record Order(JobSpec spec, String tag, boolean onYarn) {
+        Tool tool() {
+            return spec.tool();
+        }
+    }
+
+    /** The variables are added to the job's own, and win over them. */
+    record Invocation(List<Text> command, Map<String, Text> env) {}
+}
