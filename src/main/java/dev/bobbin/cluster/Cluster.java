@@ -6,6 +6,7 @@ import dev.bobbin.job.Observation.Ended;
 import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Posted;
 import java.util.List;
+import java.util.Optional;
 
 /** Where controllers run. Any call may throw {@link ClusterException}, after which its effect is unknown. */
 public interface Cluster {
@@ -29,6 +30,11 @@ public interface Cluster {
 
     /** The memory that application masters may hold in a queue. */
     MasterShare masterShare(String queue, String user);
+
+    /** Empty if the cluster does not say. */
+    default Optional<String> hadoopVersion(String user) {
+        return Optional.empty();
+    }
 
     /** In all, and for one user. */
     record MasterShare(long queueMb, long userMb) {

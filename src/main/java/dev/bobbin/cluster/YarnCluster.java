@@ -20,6 +20,7 @@ import io.vertx.core.http.HttpMethod;
 import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** YARN, through the ResourceManager's REST API. */
@@ -43,6 +44,12 @@ public final class YarnCluster implements Cluster {
     @Override
     public boolean isYarn() {
         return true;
+    }
+
+    @Override
+    public Optional<String> hadoopVersion(String user) {
+        Reply reply = resourceManager.call(HttpMethod.GET, "/info", user, null);
+        return Optional.ofNullable(reply.json().at("/clusterInfo/hadoopVersion").textValue());
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.bobbin.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterException;
 import dev.bobbin.gateway.JobQuery.Page;
 import dev.bobbin.gateway.Refusal.Code;
 import dev.bobbin.job.Job;
@@ -125,7 +126,7 @@ public final class Gateway implements AutoCloseable {
         if (asked.user() != null && !caller.maySee(asked.user())) {
             throw new Refusal(Code.FORBIDDEN, "user: only an admin may list another user's jobs");
         }
-        JobQuery query = caller.admin() ? asked : asked.of(caller.user());
+        JobQuery query = caller.admin() || asked.user() != null ? asked : asked.of(caller.user());
         if (query.key() == null) {
             return new JobLister(store).list(query, view);
         }
@@ -143,6 +144,11 @@ public final class Gateway implements AutoCloseable {
                 null);
     }
 
+    /** From the index alone, so a submit that never committed may be among them. Only an admin gets everyone's. */
+    public List<JobId> newestIds(Caller caller, boolean everyones, int most) {
+        return new JobLister(store).newestIds(everyones && caller.admin() ? null : caller.user(), most);
+    }
+
     /** A controller's call to look at its job. False if the proof is not that of the job's current attempt. */
     public boolean hint(JobId id, String proof) {
         Optional<StoredJob> job = records.read(id)
@@ -154,6 +160,15 @@ public final class Gateway implements AutoCloseable {
 
     public void sweep() {
         sweep.run();
+    }
+
+    /** Empty also if the cluster is out of reach. */
+    public Optional<String> hadoopVersion(Caller caller) {
+        try {
+            return cluster.hadoopVersion(caller.user());
+        } catch (ClusterException outOfReach) {
+            return Optional.empty();
+        }
     }
 
     /** Throws unless storage answers. */

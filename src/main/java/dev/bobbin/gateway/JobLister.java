@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.gateway.JobQuery.Page;
 import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
 import dev.bobbin.job.State;
 import dev.bobbin.protocol.Sha256;
 import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.Listing;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -58,6 +60,15 @@ final class JobLister {
             cursor = new Cursor(page.marker(), after);
         }
         return new Page<>(jobs, cursor.encode(facet));
+    }
+
+    List<JobId> newestIds(@Nullable String user, int most) {
+        String facet = user == null ? Index.ALL : Index.ofUser(user);
+        return Listing.of(store, facet)
+                .limit(most)
+                .map(entry -> Index.ticketOf(facet, entry.name()).id())
+                .distinct()
+                .toList();
     }
 
     private Optional<Job> read(String facet, String name, JobQuery query) {
