@@ -28,6 +28,8 @@ paths:
         content:
           application/json:
             schema: {$ref: "#/components/schemas/JobRequest"}
+          application/xml:
+            schema: {type: string, description: "DryadLINQ's PeloponneseConfig, which runs as kind yarn."}
       responses:
         "201": {$ref: "#/components/responses/Accepted"}
         "200": {$ref: "#/components/responses/Accepted"}
@@ -38,7 +40,7 @@ paths:
       parameters:
         - name: user
           in: query
-          description: For an admin, who otherwise sees everyone's.
+          description: For an admin, who otherwise sees everyone's, or for that user's proxy.
           schema: {type: string}
         - name: state
           in: query

@@ -12,8 +12,10 @@ import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Stands before every route, so that a new one is protected without anyone remembering to. */
@@ -25,13 +27,37 @@ public final class AuthenticationFilter {
     private static final Pattern OPEN = Pattern.compile("/q/health/ready|/v1/jobs/\\w+/hint");
 
     private final Tokens tokens;
+    private final Map<String, Set<String>> proxyUsers;
 
-    AuthenticationFilter(Tokens tokens) {
+    AuthenticationFilter(Tokens tokens, Compatibility compatibility) {
         this.tokens = tokens;
+        this.proxyUsers = compatibility.proxyUsers();
     }
 
     public static Caller caller(RoutingContext context) {
         return Objects.requireNonNull(context.get(CALLER));
+    }
+
+    /** The user whom a proxy names, with no rights of the proxy's. Without a name, the caller. */
+    public static Caller caller(RoutingContext context, Field doAs) {
+        Caller caller = caller(context);
+        String user = doAs.optional(name -> name.matching(Caller.USER_NAME, "a user's name"))
+                .orElse(caller.user());
+        if (!caller.mayActFor(user)) {
+            throw new Refusal(
+                    Code.FORBIDDEN,
+                    "Unauthorized proxyuser [" + caller.user() + "] for doAsUser [" + user
+                            + "], not in proxyuser groups");
+        }
+        return user.equals(caller.user()) ? caller : new Caller(user, false);
+    }
+
+    public static Caller actingCaller(RoutingContext context) {
+        return caller(context, doAs(context));
+    }
+
+    public static Field doAs(RoutingContext context) {
+        return Field.parameter("doAs", context.queryParams().get("doAs"));
     }
 
     void register(@Observes Filters filters) {
@@ -40,7 +66,7 @@ public final class AuthenticationFilter {
 
     private void filter(RoutingContext context) {
         HttpServerRequest request = context.request();
-        context.response().putHeader("X-Content-Type-Options", "nosniff");
+        context.response().putHeader("X-Content-Type-Options", "nosniff").putHeader("X-Frame-Options", "DENY");
         if (OPEN.matcher(context.normalizedPath()).matches()) {
             context.next();
             return;
@@ -55,7 +81,8 @@ public final class AuthenticationFilter {
         } else if (isForeignBrowserWrite(request)) {
             refuse(context, new Refusal(Code.FORBIDDEN, "Another site's page may not change anything here"));
         } else {
-            context.put(CALLER, caller.get());
+            String user = caller.get().user();
+            context.put(CALLER, new Caller(user, caller.get().admin(), proxyUsers.getOrDefault(user, Set.of())));
             context.next();
         }
     }
@@ -71,10 +98,11 @@ public final class AuthenticationFilter {
     }
 
     private static void refuse(RoutingContext context, Refusal refusal) {
+        Dialect dialect = Dialect.of(context);
         context.request().resume();
         context.response()
-                .setStatusCode(refusal.code().status())
-                .putHeader("Content-Type", Problems.MEDIA_TYPE)
-                .end(Buffer.buffer(Problems.body(refusal)));
+                .setStatusCode(dialect.status(refusal.code()))
+                .putHeader("Content-Type", dialect.mediaType())
+                .end(Buffer.buffer(dialect.body(refusal)));
     }
 }

@@ -5,6 +5,7 @@ import dev.bobbin.gateway.Refusal.Code;
 import io.smallrye.faulttolerance.api.Guard;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Locale;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.faulttolerance.exceptions.BulkheadException;
 import org.eclipse.microprofile.faulttolerance.exceptions.TimeoutException;
@@ -12,18 +13,66 @@ import org.eclipse.microprofile.faulttolerance.exceptions.TimeoutException;
 /** One bulkhead per operation, shared by every interface, so that trouble in one cannot starve the others. */
 public record Bulkheads(Bulkhead submit, Bulkhead status, Bulkhead list) {
 
+    /** With its names in HIVE-15947: as proposed, and as Hive shipped it. */
+    public enum Operation {
+        SUBMIT("job submission", "job.submit"),
+        STATUS("job status", "job.status"),
+        LIST("list job", "list.job");
+
+        private final String phrase;
+        private final String proposedName;
+
+        Operation(String phrase, String proposedName) {
+            this.phrase = phrase;
+            this.proposedName = proposedName;
+        }
+
+        public String maxProcsKey() {
+            return "templeton." + proposedName + ".exec.max-procs";
+        }
+
+        /** The spelling is Hive's. */
+        public String parallelismKey() {
+            return "templeton.parallellism.job." + word();
+        }
+
+        public String timeoutKey() {
+            return "templeton.job." + word() + ".timeout";
+        }
+
+        String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /** A bulkhead was full, or a call in it ran out of time. */
+    public static final class Overload extends RuntimeException {
+        final Operation operation;
+        final Refusal refusal;
+
+        private Overload(Operation operation, Code code, String detail) {
+            super(detail, null, false, false);
+            this.operation = operation;
+            this.refusal = new Refusal(code, detail);
+        }
+
+        public boolean isTimeout() {
+            return refusal.code() == Code.TIMEOUT;
+        }
+    }
+
     /** Lets exactly so many calls in at once, refuses the rest, and interrupts a call that outlasts its timeout. */
     public static final class Bulkhead {
-        private final String operation;
+        private final Operation operation;
         private final Duration timeout;
         private final Guard guard;
 
-        /** The operation is named as in Hive's message. A limit of 0 is no limit. */
-        public Bulkhead(String operation, int limit, Duration timeout) {
+        /** A limit of 0 is no limit. */
+        public Bulkhead(Operation operation, int limit, Duration timeout) {
             this.operation = operation;
             this.timeout = timeout;
             Guard.Builder builder = Guard.create()
-                    .withDescription(operation)
+                    .withDescription(operation.phrase)
                     .withTimeout()
                     .duration(timeout.toMillis(), ChronoUnit.MILLIS)
                     .done();
@@ -35,14 +84,16 @@ public record Bulkheads(Bulkhead submit, Bulkhead status, Bulkhead list) {
             try {
                 return (T) guard.get(work::get, Object.class);
             } catch (BulkheadException full) {
-                throw new Refusal(
+                throw new Overload(
+                        operation,
                         Code.BUSY,
-                        "Too many concurrent " + operation
+                        "Too many concurrent " + operation.phrase
                                 + " requests received. Please wait for some time before retrying.");
             } catch (TimeoutException late) {
-                throw new Refusal(
+                throw new Overload(
+                        operation,
                         Code.TIMEOUT,
-                        "The " + operation + " request did not finish within " + timeout.toMillis()
+                        "The " + operation.phrase + " request did not finish within " + timeout.toMillis()
                                 + " ms, and its outcome is unknown. Repeat it; a submit needs the same Idempotency-Key.");
             }
         }

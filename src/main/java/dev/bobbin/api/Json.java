@@ -9,9 +9,12 @@ import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.gateway.Refusal;
 import dev.bobbin.gateway.Refusal.Code;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -35,6 +38,14 @@ public final class Json {
         return MAPPER.createObjectNode();
     }
 
+    public static ArrayNode array() {
+        return MAPPER.createArrayNode();
+    }
+
+    public static Response.ResponseBuilder reply(int status, JsonNode body) {
+        return Response.status(status).type(MediaType.APPLICATION_JSON).entity(bytes(body));
+    }
+
     public static byte[] bytes(JsonNode json) {
         try {
             return MAPPER.writeValueAsBytes(json);
@@ -43,13 +54,26 @@ public final class Json {
         }
     }
 
-    public static JsonNode read(InputStream body) {
+    /** Of any type: the limit is the same. */
+    public static byte[] body(InputStream body) {
         try {
             byte[] bytes = body.readNBytes(MAX_BODY_BYTES + 1);
             if (bytes.length > MAX_BODY_BYTES) {
                 throw new Refusal(Code.TOO_LARGE, "The request is larger than 1 MiB. Put bulk data in a resource");
             }
-            return MAPPER.readTree(bytes);
+            return bytes;
+        } catch (IOException e) {
+            throw new Refusal(Code.INVALID_REQUEST, "The request broke off");
+        }
+    }
+
+    public static JsonNode read(InputStream body) {
+        return read(body(body));
+    }
+
+    public static JsonNode read(byte[] body) {
+        try {
+            return MAPPER.readTree(body);
         } catch (StreamConstraintsException e) {
             throw new Refusal(
                     Code.INVALID_REQUEST,
@@ -57,7 +81,7 @@ public final class Json {
         } catch (JsonProcessingException e) {
             throw new Refusal(Code.INVALID_REQUEST, describe(e));
         } catch (IOException e) {
-            throw new Refusal(Code.INVALID_REQUEST, "The request broke off, or is not Unicode text");
+            throw new Refusal(Code.INVALID_REQUEST, "The request is not Unicode text");
         }
     }
 

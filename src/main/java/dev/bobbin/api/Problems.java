@@ -1,47 +1,66 @@
 package dev.bobbin.api;
 
+import dev.bobbin.api.Bulkheads.Overload;
 import dev.bobbin.gateway.Refusal;
 import dev.bobbin.gateway.Refusal.Code;
 import dev.bobbin.storage.StorageException;
-import io.netty.handler.codec.http.HttpResponseStatus;
+import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.HttpException;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.Response;
-import jakarta.ws.rs.ext.ExceptionMapper;
-import jakarta.ws.rs.ext.Provider;
-import java.util.Locale;
+import org.apache.commons.lang3.StringUtils;
 import org.jboss.logging.Logger;
+import org.jboss.resteasy.reactive.server.ServerExceptionMapper;
 
-/** Turns every failure into {@code application/problem+json}. */
-@Provider
-public final class Problems implements ExceptionMapper<Throwable> {
-    static final String MEDIA_TYPE = "application/problem+json";
-
+/** Turns every failure into an error reply, in the dialect of the request. */
+public class Problems {
     private static final Logger LOG = Logger.getLogger(Problems.class);
+    private static final int TOO_MANY_REQUESTS = 429;
 
-    @Override
-    public Response toResponse(Throwable failure) {
-        Refusal refusal = refusal(failure);
-        int status = refusal.code().status();
-        return Response.status(status)
-                .type(MEDIA_TYPE)
-                .header("Retry-After", status == Code.BUSY.status() ? 1 : null)
-                .entity(body(refusal))
-                .build();
+    private final Compatibility compatibility;
+
+    Problems(Compatibility compatibility) {
+        this.compatibility = compatibility;
     }
 
-    static byte[] body(Refusal refusal) {
-        int status = refusal.code().status();
-        return Json.bytes(Json.object()
-                .put("title", HttpResponseStatus.valueOf(status).reasonPhrase())
-                .put("status", status)
-                .put("code", refusal.code().name().toLowerCase(Locale.ROOT))
-                .put("detail", refusal.getMessage()));
+    @ServerExceptionMapper
+    public Response toResponse(Throwable failure, RoutingContext context) {
+        Dialect dialect = Dialect.of(context);
+        if (dialect == Dialect.WEBHCAT
+                && failure instanceof Overload overload
+                && (overload.isTimeout() || compatibility.busyAs429())) {
+            return asHiveShippedIt(overload);
+        }
+        Refusal refusal = refusal(failure);
+        return reply(dialect, dialect.status(refusal.code()), refusal);
+    }
+
+    private static Response asHiveShippedIt(Overload overload) {
+        String type = StringUtils.capitalize(overload.operation.word());
+        String advice = " Please wait for some time before retrying the operation. Please refer to the config ";
+        if (overload.isTimeout()) {
+            String text = type + " job request got timed out." + advice + overload.operation.timeoutKey()
+                    + " to configure job request time out.";
+            return reply(Dialect.WEBHCAT, Code.INTERNAL_ERROR.status(), new Refusal(Code.TIMEOUT, text));
+        }
+        String text = "Unable to service the " + type + " job request as templeton service is busy with too many "
+                + type + " job requests." + advice + overload.operation.parallelismKey()
+                + " to configure concurrent requests.";
+        return reply(Dialect.WEBHCAT, TOO_MANY_REQUESTS, new Refusal(Code.BUSY, text));
+    }
+
+    private static Response reply(Dialect dialect, int status, Refusal refusal) {
+        return Response.status(status)
+                .type(dialect.mediaType())
+                .header("Retry-After", refusal.code().status() == Code.BUSY.status() ? 1 : null)
+                .entity(dialect.body(refusal))
+                .build();
     }
 
     private static Refusal refusal(Throwable failure) {
         return switch (failure) {
             case Refusal refusal -> refusal;
+            case Overload overload -> overload.refusal;
             case StorageException fault -> {
                 LOG.warn(fault.getMessage());
                 yield new Refusal(Code.STORAGE_UNAVAILABLE, String.valueOf(fault.getMessage()));
@@ -50,7 +69,7 @@ public final class Problems implements ExceptionMapper<Throwable> {
                 new Refusal(Code.INVALID_REQUEST, "The query has a % that starts no escape; write %25");
             case WebApplicationException routing ->
                 switch (routing.getResponse().getStatus()) {
-                    case 404 -> new Refusal(Code.NOT_FOUND, "There is no such path; /q/openapi lists them");
+                    case 404 -> new Refusal(Code.NOT_FOUND, "There is no such path; /q/openapi lists those of /v1");
                     case 405 -> new Refusal(Code.METHOD_NOT_ALLOWED, "This path does not take that method");
                     default -> new Refusal(Code.INVALID_REQUEST, String.valueOf(routing.getMessage()));
                 };

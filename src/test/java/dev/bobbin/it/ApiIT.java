@@ -1,7 +1,6 @@
 package dev.bobbin.it;
 
 import static dev.bobbin.testing.Api.shell;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -15,7 +14,6 @@ import dev.bobbin.testing.OpenApi;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -67,9 +65,10 @@ class ApiIT {
 
     @Test
     void basicTakesTheTokenAsItsOwnersPassword() {
-        basic("admin:" + GatewayProcess.TOKEN).get("/v1/jobs").expect(200);
-        basic("bob:" + GatewayProcess.TOKEN).get("/v1/jobs").expect(401);
-        basic("admin:" + GatewayProcess.TOKEN)
+        anonymous.withBasic("admin", GatewayProcess.TOKEN).get("/v1/jobs").expect(200);
+        anonymous.withBasic("bob", GatewayProcess.TOKEN).get("/v1/jobs").expect(401);
+        anonymous
+                .withBasic("admin", GatewayProcess.TOKEN)
                 .with("Sec-Fetch-Site", "cross-site")
                 .post("/v1/jobs", shell("true"))
                 .problem(403, "forbidden");
@@ -248,10 +247,5 @@ class ApiIT {
 
     private static List<String> ids(Reply page) {
         return page.expect(200).json().path("jobs").findValuesAsText("id");
-    }
-
-    private static Api basic(String credentials) {
-        return anonymous.with(
-                "Authorization", "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8)));
     }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.bobbin.protocol.Sha256;
 import java.io.InputStream;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublisher;
@@ -16,9 +17,11 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 
 /** A plain HTTP caller, which shares no code with the product's client. */
@@ -83,6 +86,20 @@ public record Api(String url, Map<String, String> headers) {
 
     public Api withKey(String key) {
         return with("Idempotency-Key", key);
+    }
+
+    public Api withBasic(String user, String password) {
+        byte[] pair = (user + ":" + password).getBytes(UTF_8);
+        return with("Authorization", "Basic " + Base64.getEncoder().encodeToString(pair));
+    }
+
+    /** Posts names and values in turn, as a form. */
+    public Reply form(String path, String... parameters) {
+        StringJoiner body = new StringJoiner("&");
+        for (int i = 0; i < parameters.length; i += 2) {
+            body.add(parameters[i] + "=" + URLEncoder.encode(parameters[i + 1], UTF_8));
+        }
+        return with("Content-Type", "application/x-www-form-urlencoded").post(path, body.toString());
     }
 
     public Reply get(String path) {

@@ -83,6 +83,10 @@ public final class FaultProxy implements AutoCloseable {
             return exchange.getRequestMethod() + " " + exchange.getRequestURI().getPath();
         }
 
+        public String query() {
+            return String.valueOf(exchange.getRequestURI().getQuery());
+        }
+
         public String text() {
             return new String(body, UTF_8);
         }

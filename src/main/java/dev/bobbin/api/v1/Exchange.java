@@ -1,15 +1,11 @@
 package dev.bobbin.api.v1;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.api.AuthenticationFilter;
 import dev.bobbin.api.Field;
-import dev.bobbin.api.Json;
 import dev.bobbin.gateway.Caller;
 import dev.bobbin.gateway.Refusal;
 import dev.bobbin.job.JobId;
 import io.vertx.ext.web.RoutingContext;
-import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.Response;
 import java.time.Duration;
 import java.util.List;
 
@@ -62,9 +58,5 @@ final class Exchange {
         return JobId.parse(text)
                 .orElseThrow(() -> new Refusal(
                         Refusal.Code.NOT_FOUND, "There is no such job; an id looks like job_1798761600_0042"));
-    }
-
-    static Response.ResponseBuilder reply(int status, JsonNode body) {
-        return Response.status(status).type(MediaType.APPLICATION_JSON).entity(Json.bytes(body));
     }
 }

@@ -1,13 +1,14 @@
 package dev.bobbin.api.v1;
 
+import static dev.bobbin.api.Json.reply;
 import static dev.bobbin.api.v1.Exchange.jobId;
-import static dev.bobbin.api.v1.Exchange.reply;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Bulkheads;
 import dev.bobbin.api.Field;
 import dev.bobbin.api.Json;
+import dev.bobbin.api.Submission;
 import dev.bobbin.gateway.Accepted;
 import dev.bobbin.gateway.Caller;
 import dev.bobbin.gateway.Gateway;
@@ -33,7 +34,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** Submit, read, list, cancel and retry. */
 @Path("/v1/jobs")
@@ -41,8 +41,6 @@ import java.util.regex.Pattern;
 public class JobsResource {
     private static final int MOST_JOBS = 1000;
     private static final int DEFAULT_PAGE = 50;
-    private static final Pattern KEY = Pattern.compile("[ -~]{1,500}");
-    private static final String KEY_RULE = "1 to 500 printable ASCII characters";
     private static final List<String> STATES =
             Arrays.stream(State.values()).map(State::name).toList();
 
@@ -57,16 +55,11 @@ public class JobsResource {
     @POST
     public Response submit(RoutingContext context, InputStream body) {
         Exchange exchange = new Exchange(context, "retryFailed");
-        Field header = exchange.header("Idempotency-Key");
-        String key = header.optional(field -> field.matching(KEY, KEY_RULE)).orElse(null);
-        boolean retryFailed = exchange.flag("retryFailed");
-        header.require(key != null || !retryFailed, "given with retryFailed");
-        JobRequest request = JobRequestReader.read(Json.read(body));
-        return accepted(bulkheads
-                .submit()
-                .call(() -> key != null && retryFailed
-                        ? gateway.submitOrRetry(exchange.caller(), request, key)
-                        : gateway.submit(exchange.caller(), request, key)));
+        byte[] bytes = Json.body(body);
+        JobRequest request = JobRequestReader.read(
+                PeloponneseReader.isXml(bytes) ? PeloponneseReader.read(bytes) : Json.read(bytes));
+        return accepted(Submission.of(request, Submission.keyHeader(context), exchange.parameter("retryFailed"))
+                .send(gateway, bulkheads, exchange.caller()));
     }
 
     @GET
@@ -78,9 +71,7 @@ public class JobsResource {
                         .orElse(null),
                 states(exchange),
                 labels(exchange),
-                exchange.parameter("key")
-                        .optional(key -> key.matching(KEY, KEY_RULE))
-                        .orElse(null),
+                exchange.parameter("key").optional(Submission::key).orElse(null),
                 exchange.parameter("limit")
                         .optional(limit -> limit.integer(1, MOST_JOBS))
                         .orElse(DEFAULT_PAGE),
@@ -176,7 +167,7 @@ public class JobsResource {
     private static Response accepted(Accepted accepted) {
         return view(accepted.replay() ? 200 : 201, accepted.job())
                 .header("Location", "/v1/jobs/" + accepted.job().id())
-                .header("Idempotent-Replayed", accepted.replay())
+                .header(Submission.REPLAYED, accepted.replay())
                 .build();
     }
 

@@ -1,5 +1,6 @@
 package dev.bobbin.api.v1;
 
+import dev.bobbin.api.Attempted;
 import dev.bobbin.api.Bulkheads;
 import dev.bobbin.api.Field;
 import dev.bobbin.gateway.Gateway;
@@ -130,11 +131,7 @@ public class LogsResource {
 
         /** The one asked for, or else the last that started. */
         private Attempt attempt(Job job) {
-            return number.map(wanted -> job.attempts().get(wanted - 1))
-                    .or(() -> job.attempts().reversed().stream()
-                            .filter(attempt -> attempt.activity() != null)
-                            .findFirst())
-                    .orElse(job.attempt());
+            return number.map(wanted -> job.attempts().get(wanted - 1)).orElseGet(() -> Attempted.lastStarted(job));
         }
 
         private void send(Attempt attempt) {

@@ -1,6 +1,6 @@
 package dev.bobbin.api.v1;
 
-import static dev.bobbin.api.v1.Exchange.reply;
+import static dev.bobbin.api.Json.reply;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Field;

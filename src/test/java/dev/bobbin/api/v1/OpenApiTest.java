@@ -18,10 +18,11 @@ import org.junit.jupiter.api.Test;
 
 class OpenApiTest {
     @Test
-    void itHasEveryRouteAndNoOther() {
+    void itHasEveryRouteOfBobbinsOwnAndNoOther() {
         Stream<String> routes = new ClassFileImporter()
                 .importPath("target/classes").stream()
                         .filter(type -> type.isAnnotatedWith(Path.class))
+                        .filter(type -> !type.getPackageName().matches(".*\\.(webhcat|livy)"))
                         .flatMap(type -> type.getMethods().stream())
                         .flatMap(OpenApiTest::route);
         assertThat(Stream.concat(routes, Stream.of("GET /q/health/ready")))

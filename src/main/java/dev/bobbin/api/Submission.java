@@ -1,0 +1,48 @@
+package dev.bobbin.api;
+
+import dev.bobbin.gateway.Accepted;
+import dev.bobbin.gateway.Caller;
+import dev.bobbin.gateway.Gateway;
+import dev.bobbin.gateway.JobRequest;
+import io.vertx.ext.web.RoutingContext;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A request with its idempotency key, from any interface. */
+public record Submission(JobRequest request, @Nullable String key, boolean retryFailed) {
+    public static final String REPLAYED = "Idempotent-Replayed";
+
+    private static final Pattern KEY = Pattern.compile("[ -~]{1,500}");
+
+    public static Submission of(JobRequest request, Field key, Field retryFailed) {
+        boolean retry = retryFailed.optional(Field::flag).orElse(false);
+        key.require(key.isPresent() || !retry, "given with " + retryFailed.path());
+        return new Submission(request, key.optional(Submission::key).orElse(null), retry);
+    }
+
+    public static Field keyHeader(RoutingContext context) {
+        return Field.parameter("Idempotency-Key", context.request().getHeader("Idempotency-Key"));
+    }
+
+    /** For clients that cannot set a header: the key may be in the body instead. */
+    public static Field keyHeaderOr(RoutingContext context, Field inBody) {
+        Field header = keyHeader(context);
+        if (!header.isPresent()) {
+            return inBody;
+        }
+        inBody.require(!inBody.isPresent() || inBody.json().equals(header.json()), "the same as " + header.path());
+        return header;
+    }
+
+    public static String key(Field field) {
+        return field.matching(KEY, "1 to 500 printable ASCII characters");
+    }
+
+    public Accepted send(Gateway gateway, Bulkheads bulkheads, Caller caller) {
+        return bulkheads
+                .submit()
+                .call(() -> key != null && retryFailed
+                        ? gateway.submitOrRetry(caller, request, key)
+                        : gateway.submit(caller, request, key));
+    }
+}

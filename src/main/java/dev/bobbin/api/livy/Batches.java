@@ -1,0 +1,128 @@
+package dev.bobbin.api.livy;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.api.Bulkheads;
+import dev.bobbin.api.Bulkheads.Overload;
+import dev.bobbin.api.Compatibility;
+import dev.bobbin.api.Json;
+import dev.bobbin.api.Submission;
+import dev.bobbin.gateway.Accepted;
+import dev.bobbin.gateway.Caller;
+import dev.bobbin.gateway.Gateway;
+import dev.bobbin.gateway.Refusal;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.storage.StorageException;
+import io.smallrye.faulttolerance.api.Guard;
+import jakarta.inject.Singleton;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * Livy's operations on the gateway. Airflow fails its task on one 5xx, so each rides out a brief storage fault, and
+ * holds no permit between its tries.
+ */
+@Singleton
+final class Batches {
+    private static final long PAUSE_MILLIS = 500;
+
+    private final Gateway gateway;
+    private final Bulkheads bulkheads;
+    private final BatchLogs logs;
+    private final int listWindow;
+    private final Guard patience;
+
+    Batches(Gateway gateway, Bulkheads bulkheads, BatchLogs logs, Compatibility compatibility) {
+        this.gateway = gateway;
+        this.bulkheads = bulkheads;
+        this.logs = logs;
+        listWindow = compatibility.listWindow();
+        patience = Guard.create()
+                .withDescription("Livy request")
+                .withRetry()
+                .maxRetries(-1)
+                .delay(PAUSE_MILLIS, ChronoUnit.MILLIS)
+                .maxDuration(compatibility.livyPatience().toMillis(), ChronoUnit.MILLIS)
+                .whenException(failure -> failure instanceof StorageException
+                        || (failure instanceof Overload overload && overload.isTimeout()))
+                .done()
+                .build();
+    }
+
+    /** A try may have committed before it failed, so a submit without a key gets one. */
+    Accepted create(Caller caller, Submission asked) {
+        Submission keyed =
+                asked.key() != null ? asked : new Submission(asked.request(), "livy-" + UUID.randomUUID(), false);
+        Accepted accepted = patiently(() -> keyed.send(gateway, bulkheads, caller));
+        return new Accepted(accepted.job(), accepted.replay() && asked.key() != null);
+    }
+
+    /** Oldest first, as in Livy. */
+    ObjectNode list(Caller caller, long from, long size) {
+        return patiently(() -> bulkheads.list().call(() -> {
+            List<JobId> ids = gateway.newestIds(caller, true, listWindow).reversed();
+            ObjectNode answer = Json.object().put("from", from).put("total", ids.size());
+            ArrayNode sessions = answer.putArray("sessions");
+            gateway.statuses(
+                            caller,
+                            ids.stream().skip(from).limit(size).toList(),
+                            job -> BatchViews.batch(job, List.of()))
+                    .forEach(batch -> batch.ifPresent(sessions::add));
+            return answer;
+        }));
+    }
+
+    ObjectNode batch(Caller caller, String id) {
+        return read(caller, id, job -> BatchViews.batch(job, logs.tail(job)));
+    }
+
+    ObjectNode state(Caller caller, String id) {
+        return read(caller, id, BatchViews::state);
+    }
+
+    ObjectNode log(Caller caller, String id, long from, long size) {
+        return read(caller, id, job -> {
+            LogPage page = logs.page(job, from, size);
+            ObjectNode answer = Json.object()
+                    .put("id", BatchId.of(job.id()))
+                    .put("from", page.from)
+                    .put("size", page.lines.size())
+                    .put("total", page.total);
+            page.lines.forEach(answer.putArray("log")::add);
+            return answer;
+        });
+    }
+
+    ObjectNode delete(Caller caller, String id) {
+        withJob(id, known -> gateway.cancel(caller, known));
+        return Json.object().put("msg", "deleted");
+    }
+
+    private ObjectNode read(Caller caller, String id, Function<Job, ObjectNode> view) {
+        return withJob(
+                id,
+                known -> view.apply(bulkheads
+                        .status()
+                        .call(() -> gateway.status(caller, known))
+                        .job()));
+    }
+
+    private <T> T withJob(String id, Function<JobId, T> action) {
+        Refusal unknown = new Refusal(Refusal.Code.NOT_FOUND, "Session '" + id + "' not found.");
+        JobId known = BatchId.parse(id).orElseThrow(() -> unknown);
+        try {
+            return patiently(() -> action.apply(known));
+        } catch (Refusal refusal) {
+            throw refusal.code() == Refusal.Code.NOT_FOUND ? unknown : refusal;
+        }
+    }
+
+    @SuppressWarnings("unchecked")
+    private <T> T patiently(Supplier<T> work) {
+        return (T) patience.get(work::get, Object.class);
+    }
+}

@@ -1,0 +1,36 @@
+package dev.bobbin.api.livy;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Some lines of a log that has so many in all. However many are asked for, it takes only what fits its memory. */
+final class LogPage {
+    private static final int MOST_CHARS = 4 << 20;
+    private static final int MOST_LINES = 20_000;
+
+    final long from;
+    final long to;
+    final long total;
+    final List<String> lines = new ArrayList<>();
+
+    private long chars;
+
+    /** As in Livy, a negative start means the last lines, and a negative size all of them. */
+    LogPage(long from, long size, long total) {
+        long count = Math.min(size < 0 ? total : size, MOST_LINES);
+        this.from = from < 0 ? Math.max(0, total - count) : from;
+        this.to = this.from + count;
+        this.total = total;
+    }
+
+    boolean hasRoom() {
+        return chars < MOST_CHARS;
+    }
+
+    void add(String line) {
+        if (hasRoom()) {
+            lines.add(line);
+            chars += line.length();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.bobbin.api.webhcat;
+
+import static dev.bobbin.api.webhcat.JobForm.badParameter;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import dev.bobbin.api.AuthenticationFilter;
+import dev.bobbin.api.Bulkheads;
+import dev.bobbin.api.Compatibility;
+import dev.bobbin.api.Json;
+import dev.bobbin.gateway.Caller;
+import dev.bobbin.gateway.Gateway;
+import dev.bobbin.gateway.Refusal;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.DELETE;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import org.apache.commons.lang3.math.NumberUtils;
+
+/** Lists, reads and kills jobs, under WebHCat's {@code jobs} and its older {@code queue}. */
+@Path("/templeton/v1")
+@RunOnVirtualThread
+public class QueueResource {
+    private static final long MOST_DETAIL_CHARS = 8 << 20;
+
+    private final Gateway gateway;
+    private final Bulkheads bulkheads;
+    private final Compatibility compatibility;
+
+    QueueResource(Gateway gateway, Bulkheads bulkheads, Compatibility compatibility) {
+        this.gateway = gateway;
+        this.bulkheads = bulkheads;
+        this.compatibility = compatibility;
+    }
+
+    @GET
+    @Path("jobs")
+    public Response jobs(RoutingContext context) {
+        Optional<String> fields = parameter(context, "fields");
+        if (fields.filter(value -> !value.equals("*")).isPresent()) {
+            throw badParameter("fields value other than * is not supported");
+        }
+        AtomicLong room = new AtomicLong(MOST_DETAIL_CHARS);
+        List<ObjectNode> items = list(context, job -> {
+            ObjectNode item = Json.object().put("id", job.id().text());
+            return fields.isPresent() ? withDetail(item, job, room) : item.putNull("detail");
+        });
+        return Json.reply(200, Json.array().addAll(items)).build();
+    }
+
+    @GET
+    @Path("queue")
+    public Response queue(RoutingContext context) {
+        ArrayNode ids = Json.array();
+        list(context, job -> job.id().text()).forEach(ids::add);
+        return Json.reply(200, ids).build();
+    }
+
+    @GET
+    @Path("{list:jobs|queue}/{id}")
+    public Response read(RoutingContext context, String id) {
+        Caller caller = AuthenticationFilter.actingCaller(context);
+        return show(
+                id,
+                known -> bulkheads
+                        .status()
+                        .call(() -> gateway.status(caller, known))
+                        .job());
+    }
+
+    @DELETE
+    @Path("{list:jobs|queue}/{id}")
+    public Response kill(RoutingContext context, String id) {
+        Caller caller = AuthenticationFilter.actingCaller(context);
+        return show(id, known -> gateway.cancel(caller, known));
+    }
+
+    private static Response show(String id, Function<JobId, Job> action) {
+        if (!id.matches("job_[^_]*_-?\\d{1,10}")) {
+            throw badParameter("JobId string : " + id + " is not properly formed");
+        }
+        Refusal unknown = badParameter("Could not find job " + id);
+        try {
+            return Json.reply(200, JobObject.of(action.apply(JobId.parse(id).orElseThrow(() -> unknown))))
+                    .build();
+        } catch (Refusal refusal) {
+            throw refusal.code() == Refusal.Code.NOT_FOUND ? unknown : refusal;
+        }
+    }
+
+    /** Ids sort as strings, and {@code jobid} counts only with {@code numrecords}, as in WebHCat. */
+    private <T> List<T> list(RoutingContext context, Function<Job, T> view) {
+        Caller caller = AuthenticationFilter.actingCaller(context);
+        boolean all =
+                parameter(context, "showall").filter("true"::equalsIgnoreCase).isPresent();
+        Optional<Integer> asked = parameter(context, "numrecords").map(text -> NumberUtils.toInt(text, 0));
+        int size = asked.orElse(Integer.MAX_VALUE);
+        if (size <= 0) {
+            throw badParameter("Invalid numrecords format: numrecords should be an integer > 0");
+        }
+        Optional<String> after = asked.flatMap(any -> parameter(context, "jobid"));
+        Comparator<String> order =
+                compatibility.listDescending() ? Comparator.reverseOrder() : Comparator.naturalOrder();
+        return bulkheads.list().call(() -> {
+            List<JobId> ids = gateway.newestIds(caller, all, compatibility.listWindow()).stream()
+                    .filter(id -> after.isEmpty() || order.compare(id.text(), after.get()) > 0)
+                    .sorted(Comparator.comparing(JobId::text, order))
+                    .toList();
+            // A short page means the end, so one that an uncommitted submit has left a gap in is filled up.
+            List<T> page = new ArrayList<>();
+            for (int next = 0; next < ids.size() && page.size() < size; ) {
+                List<JobId> batch = ids.subList(next, next + Math.min(ids.size() - next, size - page.size()));
+                gateway.statuses(caller, batch, view).forEach(found -> found.ifPresent(page::add));
+                next += batch.size();
+            }
+            return page;
+        });
+    }
+
+    /** Kept as text, which takes a fraction of a tree's memory. */
+    private static ObjectNode withDetail(ObjectNode item, Job job, AtomicLong room) {
+        String detail = JobObject.of(job).toString();
+        return room.addAndGet(-detail.length()) >= 0
+                ? item.putRawValue("detail", new RawValue(detail))
+                : item.set("detail", JobObject.omitted(job.id(), "The list is too large; page it with numrecords"));
+    }
+
+    private static Optional<String> parameter(RoutingContext context, String name) {
+        return Optional.ofNullable(context.queryParams().get(name)).filter(value -> !value.isEmpty());
+    }
+}
