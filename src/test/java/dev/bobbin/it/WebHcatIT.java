@@ -210,6 +210,51 @@ class WebHcatIT {
     }
 
     @Test
+    void aListMayDescendAndCoversOnlyItsWindow(@DataFolder Path folder) {
+        Map<String, String> settings = Map.of(
+                "bobbin.data",
+                folder.toString(),
+                "templeton.jobs.listorder",
+                "lexicographicaldesc",
+                "bobbin.compat.list-window",
+                "3");
+        try (GatewayProcess other = new GatewayProcess(settings)) {
+            other.bob.run(shell("true"), "SUCCESS");
+            List<String> ids = Stream.generate(() -> other.bob.submit(shell("true")))
+                    .limit(3)
+                    .sorted()
+                    .toList()
+                    .reversed();
+            assertThat(other.bob.get(BASE + "jobs").json().findValuesAsText("id"))
+                    .isEqualTo(ids);
+            assertThat(other.bob
+                            .get(BASE + "jobs?numrecords=1&jobid=" + ids.get(0))
+                            .json()
+                            .findValuesAsText("id"))
+                    .containsExactly(ids.get(1));
+        }
+    }
+
+    @Test
+    void aListTooLargeForItsDetailsStillNamesEveryJob() {
+        String[] large = Stream.generate(() -> List.of("arg", "x".repeat(100_000)))
+                .limit(9)
+                .flatMap(List::stream)
+                .toArray(String[]::new);
+        List<String> ids = Stream.generate(() -> submit(gateway.admin, "pig?file=absent.pig", large))
+                .limit(10)
+                .sorted()
+                .toList();
+        JsonNode list = gateway.admin.get(BASE + "jobs?fields=*").expect(200).json();
+        assertThat(list).map(item -> item.at("/detail/id").asText()).isEqualTo(ids);
+        assertThat(list)
+                .filteredOn(item -> !item.path("detail").has("status"))
+                .singleElement()
+                .asString()
+                .contains("numrecords");
+    }
+
+    @Test
     void aKeyInAHeaderOrADefineMakesOneJob() {
         String[] keyed = {"execute", EchoTools.FAIL, "define", "bobbin.idempotencyKey=night 1"};
         String id = submit(api, "hive", keyed);

@@ -53,6 +53,9 @@ public final class OpenApi {
         if (value.isArray()) {
             value.forEach(item -> assertDescribes(schema.path("items"), item));
         } else if (value.isObject() && !schema.has("additionalProperties")) {
+            if (schema.equals(properties(schema("Job")).get("request"))) {
+                properties.keySet().removeIf(ofAnotherKind -> !value.has(ofAnotherKind));
+            }
             assertThat(value.fieldNames()).toIterable().containsExactlyInAnyOrderElementsOf(properties.keySet());
             properties.forEach((name, field) -> assertDescribes(field, value.get(name)));
         }
