@@ -35,6 +35,11 @@ public final class Names {
 
     private Names() {}
 
+    /** In the staging container. */
+    public static String launchFolder(String user, String launchName) {
+        return "user/" + user + "/staging/" + launchName;
+    }
+
     public static String logPrefix(String stream) {
         return "bobbin/" + stream + ".";
     }

@@ -13,8 +13,18 @@ public interface Cluster {
     /** True if resources are localised for the controller, and it or its child registers as a master. */
     boolean isYarn();
 
-    /** A new application id. An unused one costs nothing. */
+    /** True if each question about an application costs a job on the cluster. */
+    default boolean isBlind() {
+        return false;
+    }
+
+    /** What a new application will be known by: its id, if that can be had in advance. An unused one costs nothing. */
     String reserve(String user);
+
+    /** The id under which the application runs and writes its output. It is known before the controller starts. */
+    default Optional<String> identify(Application application) {
+        return Optional.of(application.id());
+    }
 
     /** {@link Posted}, or {@link Ended} for a refusal. Launching a known application again does nothing. */
     Finding launch(Launch launch);
@@ -42,6 +52,6 @@ public interface Cluster {
         public static final MasterShare UNKNOWN = new MasterShare(0, 0);
     }
 
-    /** The launch name is the job and attempt, and the application's tag. */
+    /** The launch name is the job and attempt, and the application's tag. The id is what {@link #reserve} gave. */
     record Application(String launchName, String id, String user) {}
 }

@@ -133,6 +133,14 @@ final class Advancer {
 
     private Finding take(Step step, Job job) {
         try {
+            // No step may conclude anything from the want of an id that is there to be read.
+            Optional<String> learnt = job.attempt().placement() != null
+                            && Attempts.applicationId(job.attempt()).isEmpty()
+                    ? cluster.identify(Attempts.application(job))
+                    : Optional.empty();
+            if (learnt.isPresent()) {
+                return new Observation.Identified(learnt.get());
+            }
             return switch (step) {
                 case PREPARE -> launcher.prepare(job);
                 case POST -> launcher.post(job);
@@ -141,7 +149,9 @@ final class Advancer {
                 case FENCE -> controller.fence(job);
                 case SIGNAL -> {
                     controller.signalKill(job);
-                    yield cluster.observe(Attempts.application(job));
+                    yield Attempts.placement(job).blind()
+                            ? new Observation.Signalled()
+                            : cluster.observe(Attempts.application(job));
                 }
                 case KILL -> cluster.kill(Attempts.application(job));
                 case SALVAGE -> controller.salvage(job);
@@ -152,6 +162,8 @@ final class Advancer {
                 }
                 case CALL, SETTLE, WAIT -> throw new IllegalArgumentException(step + " finds nothing");
             };
+        } catch (ClusterException.Pending pending) {
+            return new Blocked(String.valueOf(pending.getMessage()));
         } catch (ClusterException e) {
             if (!Objects.equals(e.getMessage(), job.attempt().note())) {
                 LOG.warnf("%s: %s %s", job.id(), e.getMessage(), Objects.toString(e.getCause(), ""));

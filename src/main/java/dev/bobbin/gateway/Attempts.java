@@ -6,6 +6,7 @@ import dev.bobbin.job.Job;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.StagedFile;
 import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.Names;
 import java.util.Objects;
 import java.util.Optional;
 
@@ -23,11 +24,11 @@ final class Attempts {
     }
 
     static Cluster.Application application(Job job) {
-        return new Cluster.Application(job.launchName(), placement(job).applicationId(), job.user());
+        return new Cluster.Application(job.launchName(), placement(job).reservation(), job.user());
     }
 
     static String launchFolder(Job job) {
-        return "user/" + job.user() + "/staging/" + job.launchName();
+        return Names.launchFolder(job.user(), job.launchName());
     }
 
     static String launchFile(Job job, String name) {
@@ -35,7 +36,11 @@ final class Attempts {
     }
 
     static String outputFile(Attempt attempt, String name) {
-        return Objects.requireNonNull(attempt.placement()).applicationId() + "/" + name;
+        return applicationId(attempt).orElseThrow() + "/" + name;
+    }
+
+    static Optional<String> applicationId(Attempt attempt) {
+        return Optional.ofNullable(attempt.placement()).map(Attempt.Placement::applicationId);
     }
 
     static Optional<StagedFile> upload(Job job, JobSpec.Resource resource) {

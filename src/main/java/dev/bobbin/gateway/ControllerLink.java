@@ -40,6 +40,9 @@ final class ControllerLink {
     }
 
     Heard listen(Job job) {
+        if (Attempts.applicationId(job.attempt()).isEmpty()) {
+            return new Heard(null, null, null);
+        }
         AttemptKey key = Attempts.key(job);
         Future<Optional<Blob>> reading = Parallel.start(() -> readReport(job, Names.HEARTBEAT));
         Optional<Report> result =
@@ -78,6 +81,9 @@ final class ControllerLink {
     Salvaged salvage(Job job) {
         signalKill(job);
         Attempt attempt = job.attempt();
+        if (Attempts.applicationId(attempt).isEmpty()) {
+            return new Salvaged(listen(job), LogSizes.EMPTY, "");
+        }
         LogSizes sizes =
                 new LogSizes(logs.measure(attempt, Logs.Stream.STDOUT), logs.measure(attempt, Logs.Stream.STDERR));
         ByteArrayOutputStream tail = new ByteArrayOutputStream();

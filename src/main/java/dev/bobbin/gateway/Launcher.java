@@ -62,7 +62,9 @@ final class Launcher {
             return new Blocked(noRoom.get());
         }
         // Before the slot, so that no job holds one while the cluster is down.
-        String applicationId = cluster.reserve(job.user());
+        String reservation = cluster.reserve(job.user());
+        Optional<String> applicationId =
+                cluster.identify(new Cluster.Application(job.launchName(), reservation, job.user()));
 
         byte[] xml = descriptors.write(job);
         String hash = Sha256.of(xml);
@@ -74,7 +76,9 @@ final class Launcher {
             return new Blocked(admission.whyFull());
         }
         Placement placement = new Placement(
-                applicationId,
+                reservation,
+                applicationId.orElse(null),
+                cluster.isBlind(),
                 Parallel.join(script),
                 Parallel.join(jar),
                 Parallel.join(descriptor),
@@ -98,8 +102,11 @@ final class Launcher {
             }
         }
         Future<Boolean> idFile = Parallel.start(() -> {
-            byte[] line = (placement.applicationId() + "\n").getBytes(UTF_8);
-            stores.staging().put(Attempts.launchFile(job, Names.APPLICATION_ID_FILE), line);
+            // An id that is learnt later is written by the launcher that drew it.
+            if (placement.reservation().equals(placement.applicationId())) {
+                byte[] line = (placement.reservation() + "\n").getBytes(UTF_8);
+                stores.staging().put(Attempts.launchFile(job, Names.APPLICATION_ID_FILE), line);
+            }
             return true;
         });
         Finding finding = cluster.launch(new Launch(

@@ -33,14 +33,27 @@ public record Attempt(
         @Nullable Outcome outcome,
         boolean closed) {
 
-    /** All that a post needs. It is stored first, so that a repeated post is the same application. */
+    /**
+     * All that a post needs. It is stored first, so that a repeated post is the same application.
+     *
+     * @param reservation what the cluster knows the application by; never shown
+     * @param applicationId null until the cluster has told it
+     * @param blind each question about the application costs a job on the cluster
+     */
     public record Placement(
-            String applicationId,
+            String reservation,
+            @Nullable String applicationId,
+            boolean blind,
             StagedFile script,
             StagedFile jar,
             StagedFile descriptor,
             String descriptorHash,
-            Instant at) {}
+            Instant at) {
+
+        Placement identified(String id) {
+            return new Placement(reservation, id, blind, script, jar, descriptor, descriptorHash, at);
+        }
+    }
 
     /** Who holds the claim file. */
     public enum Claim {
@@ -96,6 +109,15 @@ public record Attempt(
             return LogState.GROWING;
         }
         return claim == Claim.CONTROLLER ? LogState.TRUNCATED : LogState.COMPLETE;
+    }
+
+    boolean isBlind() {
+        return placement != null && placement.blind();
+    }
+
+    /** A result vouches for the end of the job's processes and children. Only the controller's own exit is left. */
+    boolean needsNoEnding() {
+        return isBlind() && result != null && outcome != null;
     }
 
     boolean hasEnding(Ending.Kind kind) {

@@ -9,11 +9,13 @@ import dev.bobbin.job.Observation.Ended;
 import dev.bobbin.job.Observation.Fenced;
 import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Heard;
+import dev.bobbin.job.Observation.Identified;
 import dev.bobbin.job.Observation.Placed;
 import dev.bobbin.job.Observation.Posted;
 import dev.bobbin.job.Observation.Reaped;
 import dev.bobbin.job.Observation.Released;
 import dev.bobbin.job.Observation.Salvaged;
+import dev.bobbin.job.Observation.Signalled;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -37,6 +39,9 @@ final class Facts {
                 case Admitted admitted -> admit(draft, admitted.slot());
                 case Placed placed -> place(draft, placed);
                 case Posted posted -> arrived(draft, null);
+                case Identified identified ->
+                    draft.placement = Objects.requireNonNull(draft.placement).identified(identified.applicationId());
+                case Signalled signalled -> {}
                 case Alive alive -> arrived(draft, alive.waitReason());
                 case Heard heard -> hear(draft, heard, job.secrets(), now);
                 case Ended ended -> end(draft, ended.ending(), attempt.readyAt(), now);

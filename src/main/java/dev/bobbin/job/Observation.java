@@ -23,11 +23,10 @@ public sealed interface Observation {
     record CallEnded(@Nullable String failure) implements Observation {}
 
     /** A finding is dropped if its attempt or application is no longer the job's current one. */
-    record Found(int attempt, @Nullable String applicationId, boolean posted, Finding finding) implements Observation {
+    record Found(int attempt, Attempt.@Nullable Placement placement, boolean posted, Finding finding)
+            implements Observation {
         public static Found about(Attempt attempt, Finding finding) {
-            Attempt.Placement placement = attempt.placement();
-            return new Found(
-                    attempt.number(), placement == null ? null : placement.applicationId(), attempt.posted(), finding);
+            return new Found(attempt.number(), attempt.placement(), attempt.posted(), finding);
         }
 
         boolean isCurrentFor(Attempt current) {
@@ -36,7 +35,7 @@ public sealed interface Observation {
             boolean overtaken = now.posted != posted
                     && finding instanceof Ended ended
                     && ended.ending().kind() == Ending.Kind.UNKNOWN;
-            return now.attempt == attempt && Objects.equals(now.applicationId, applicationId) && !overtaken;
+            return now.attempt == attempt && Objects.equals(now.placement, placement) && !overtaken;
         }
     }
 
@@ -52,6 +51,12 @@ public sealed interface Observation {
     record Placed(Attempt.Placement placement, @Nullable Integer slot) implements Finding {}
 
     record Posted() implements Finding {}
+
+    /** The application's id has become known. It may not have been submitted yet. */
+    record Identified(String applicationId) implements Finding {}
+
+    /** The kill signal is written, and the cluster was not asked. */
+    record Signalled() implements Finding {}
 
     /** The silence is the heartbeat's age by storage's clock, or null if there is no heartbeat. */
     record Heard(

@@ -11,7 +11,7 @@ public enum Step {
     ASK,
     /** Try to take the claim. */
     FENCE,
-    /** Write the kill signal, then ask the cluster. */
+    /** Write the kill signal, then ask the cluster unless the placement is blind. */
     SIGNAL,
     /** Have the cluster kill the application. */
     KILL,

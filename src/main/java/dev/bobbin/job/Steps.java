@@ -9,10 +9,12 @@ import dev.bobbin.job.Observation.Ended;
 import dev.bobbin.job.Observation.Fenced;
 import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Heard;
+import dev.bobbin.job.Observation.Identified;
 import dev.bobbin.job.Observation.Placed;
 import dev.bobbin.job.Observation.Posted;
 import dev.bobbin.job.Observation.Reaped;
 import dev.bobbin.job.Observation.Salvaged;
+import dev.bobbin.job.Observation.Signalled;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -56,7 +58,7 @@ final class Steps {
         }
         Instant seenAt = attempt.endingSeenAt();
         if (seenAt == null) {
-            return attempt.placement() == null;
+            return attempt.placement() == null || attempt.needsNoEnding();
         }
         boolean mayArriveLate = !attempt.posted() && attempt.hasEnding(Ending.Kind.UNKNOWN);
         return !mayArriveLate || !now.isBefore(seenAt.plus(timing.lateArrival()));
@@ -80,7 +82,7 @@ final class Steps {
         // The watch for a late arrival needs no slot: the claim keeps it from running.
         if (attempt.slot() != null
                 && attempt.outcome() != null
-                && (attempt.placement() == null || attempt.ending() != null)) {
+                && (attempt.placement() == null || attempt.ending() != null || attempt.needsNoEnding())) {
             return take(Step.RELEASE);
         }
         if (last instanceof Blocked) {
@@ -98,7 +100,7 @@ final class Steps {
         if (outcome != null || attempt.result() != null) {
             return awaitEnding(outcome);
         }
-        if (last == null) {
+        if (last == null || last instanceof Identified) {
             return take(Step.LISTEN);
         }
         if (attempt.ending() != null) {
@@ -108,14 +110,17 @@ final class Steps {
         return stop == null ? watch() : stop(stop);
     }
 
-    /** A controller unregisters just after its result. One that hangs instead, or a late arrival, is killed. */
+    /**
+     * A controller unregisters just after its result. One that hangs instead, or a late arrival, is killed. A blind stop
+     * has one question to spend, and a kill answers it either way.
+     */
     private Decision awaitEnding(@Nullable Outcome outcome) {
         if (heardFromCluster()) {
             return waitUntil(attempt.ending() == null ? now.plus(Timing.BRIEFLY) : null);
         }
         Stop stop = attempt.stop();
         boolean overdue = outcome == null
-                ? stop != null && hasPassed(stop.at(), Timing.STOP_GRACE)
+                ? stop != null && (attempt.isBlind() || hasPassed(stop.at(), Timing.STOP_GRACE))
                 : hasPassed(outcome.at(), timing.fatalSilence());
         return take(overdue || attempt.claim() == Claim.GATEWAY ? Step.KILL : Step.ASK);
     }
@@ -183,7 +188,7 @@ final class Steps {
     }
 
     private boolean heardFromCluster() {
-        return last instanceof Alive || last instanceof Ended;
+        return last instanceof Alive || last instanceof Ended || last instanceof Signalled;
     }
 
     private boolean hasPassed(Instant since, Duration span) {

@@ -177,7 +177,7 @@ class JobRulesPropertyTest {
                 case PREPARE -> {
                     StagedFile file = new StagedFile("f", 1, 1);
                     yield new Placed(
-                            new Placement("app" + ++reserved, file, file, file, "", now),
+                            new Placement("app" + ++reserved, "app" + reserved, false, file, file, file, "", now),
                             random.nextBoolean() ? 1 : null);
                 }
                 case POST -> post(truth);
