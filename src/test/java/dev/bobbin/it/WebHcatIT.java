@@ -93,7 +93,7 @@ class WebHcatIT {
 
     @Test
     void aJobRunsLeavesItsStatusFolderAndCallsBack() {
-        Path folder = data.resolve("status");
+        Path folder = data.resolve("status #1 [100%]");
         List<String> calls = new CopyOnWriteArrayList<>();
         try (FaultProxy receiver = new FaultProxy("")) {
             receiver.set(call -> {
@@ -190,6 +190,7 @@ class WebHcatIT {
                 .sorted()
                 .toList();
         gateway.bob.form(BASE + "pig?doAs=Alice", "execute", "x").expect(401);
+        api.form(BASE + "pig?doAs=", "execute", "x").expect(400);
         gateway.admin.form(BASE + "pig?doAs=Alice", "execute", "x").expect(401);
         api.get(BASE + "jobs/" + ids.get(0) + "?doAs=bob").expect(400);
         assertThat(api.get("/v1/jobs?user=carol").json().path("jobs").findValuesAsText("user"))

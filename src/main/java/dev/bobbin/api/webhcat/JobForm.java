@@ -25,6 +25,7 @@ final class JobForm {
     static final String KEY = "bobbin.idempotencyKey";
     static final String RETRY_FAILED = "bobbin.retryFailed";
     private static final Pattern ABSOLUTE = Pattern.compile("(?s)([A-Za-z][A-Za-z0-9+.-]*:)?/.*");
+    private static final Pattern UNFIT_FOR_URI = Pattern.compile("[ \"#%<>?\\[\\\\\\]^`{|}]");
 
     private final Kind kind;
     private final Form form;
@@ -97,7 +98,7 @@ final class JobForm {
     }
 
     private void sqoop() {
-        Optional<String> command = form.first("command");
+        Optional<String> command = form.first("command").filter(text -> !text.isBlank());
         Optional<String> optionsFile = form.first("optionsfile");
         if (command.isPresent() == optionsFile.isPresent()) {
             throw badParameter(
@@ -117,7 +118,7 @@ final class JobForm {
                             ? "enablelog is only applicable when statusdir is set"
                             : "enablelog=true is only supported with Hadoop 1.x");
         }
-        form.first("statusdir").ifPresent(folder -> job.put("statusDir", path(folder)));
+        form.first("statusdir").ifPresent(folder -> job.put("statusDir", asUri(path(folder))));
         form.first("callback").ifPresent(url -> job.put("callback", url).put("callbackMethod", "GET"));
         Stream.of("hdInsightJobName", "mapreduce.job.name", "mapred.job.name")
                 .flatMap(name -> Stream.ofNullable(defines.get(name)))
@@ -171,6 +172,13 @@ final class JobForm {
     private String path(String given) {
         String path = given.strip();
         return ABSOLUTE.matcher(path).matches() ? path : "/user/" + userName + "/" + path.replaceFirst("^\\./", "");
+    }
+
+    /** WebHCat reads a file's name as a URI, but the status folder's as a Hadoop path, where nothing is escaped. */
+    private static String asUri(String path) {
+        return UNFIT_FOR_URI
+                .matcher(path)
+                .replaceAll(found -> "%%%02X".formatted((int) found.group().charAt(0)));
     }
 
     private String required(String name) {

@@ -61,7 +61,8 @@ public class SubmitResource {
     /** The token says whose job it is. All that {@code user.name} decides is where relative paths start. */
     private Response submit(Kind kind, RoutingContext context, InputStream body) {
         Form form = new Form(Json.body(body), context.request().getHeader("Content-Type"), context.queryParams());
-        Field doAs = form.field("doas");
+        Field doAs = Field.parameter(
+                "doAs", form.mentions("doas") ? form.first("doas").orElse("") : null);
         Caller caller = AuthenticationFilter.caller(context, doAs);
         String userName = (doAs.isPresent() ? doAs : form.field(UserArgs.USER))
                 .optional(name -> name.matching(Caller.USER_NAME, "a user's name"))
