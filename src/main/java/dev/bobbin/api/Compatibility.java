@@ -17,4 +17,5 @@ public record Compatibility(
         boolean listDescending,
         boolean busyAs429,
         Map<String, String> versions,
-        Duration livyPatience) {}
+        Duration livyPatience,
+        boolean livyFindPasswords) {}

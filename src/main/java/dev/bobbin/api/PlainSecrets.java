@@ -17,7 +17,8 @@ public final class PlainSecrets {
     private static final String WORD = "(?:passw(?:or)?d|passphrase|pwd|secret|token(?!iz|s\\b)"
             + "|(?:account|access|api|private)[._-]?key|fs\\.azure\\.sas\\.)";
     // A name such as --password-file says where a secret is, and is none.
-    private static final String REST_OF_NAME = "[\\w.@-]{0,200}+(?<![._-](?:file|path|alias))";
+    private static final String REST_OF_NAME =
+            "[\\w.@-]{0,200}+(?<![._-](?:file|path|dir|alias|name|scope|arn|url|endpoint|provider|type))";
     private static final Pattern SECRET_NAME = Pattern.compile("(?i)[\\w.@-]{0,200}?" + WORD + REST_OF_NAME);
     private static final Pattern HARMLESS = Pattern.compile("(?i)true|false|");
     private static final Pattern INSIDE = Pattern.compile("(?i)"

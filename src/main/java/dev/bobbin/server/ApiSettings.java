@@ -23,4 +23,7 @@ public interface ApiSettings {
 
     @WithDefault("30s")
     Duration livyPatience();
+
+    @WithDefault("true")
+    boolean livyFindPasswords();
 }

@@ -59,7 +59,8 @@ final class ApiWiring {
                 order.equalsIgnoreCase(DESCENDING),
                 settings.busyAs429(),
                 settings.versions(),
-                settings.livyPatience());
+                settings.livyPatience(),
+                settings.livyFindPasswords());
     }
 
     /** If both of a limit's keys are set, the lower holds. */

@@ -48,6 +48,7 @@ class PlainSecretsTest {
             strings = {
                 "--password-file,/user/a/pw",
                 "--password-alias,db",
+                "--secret-name,prod/db",
                 "--tokenizer,words",
                 "--max-tokens,512",
                 "mapreduce.job.complete.cancel.delegation.tokens=false",

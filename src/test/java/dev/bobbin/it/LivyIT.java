@@ -52,7 +52,7 @@ class LivyIT {
     @Test
     void theOperatorSubmitsForAProxyUserPollsAndDumpsTheLog() {
         Reply created = api.post(BATCHES, """
-                {"file": "local:/app.jar", "proxyUser": "bob", "className": "a.Main", "args": ["10", "a b", "--password", "hunter2"],
+                {"file": "local:/app.jar", "proxyUser": "bob", "className": "a.Main", "args": ["10", "a b"],
                  "jars": ["local:/a.jar"], "pyFiles": ["local:/b.zip"], "files": ["local:/c.txt"], "driverMemory": "4GB",
                  "driverCores": "2", "executorMemory": "1048576k", "executorCores": 3, "numExecutors": "5",
                  "archives": ["local:/d.tgz#d"], "queue": "etl", "name": "pi",
@@ -66,8 +66,8 @@ class LivyIT {
         assertThat(poll(batch)).isEqualTo("success");
         assertThat(dump(batch))
                 .startsWith("stdout: ")
-                .containsSequence("local:/app.jar", "10", "a b", "--password", "hunter2")
-                .contains("\nstderr: ", "\nYARN Diagnostics: ");
+                .containsSequence("local:/app.jar", "10", "a b")
+                .contains("spark.hadoop.fs.azure.account.key.a=hunter3", "\nstderr: ", "\nYARN Diagnostics: ");
         JsonNode view = api.get(batch).expect(200).json();
         assertThat(view.fieldNames()).toIterable().contains("appId", "appInfo", "log");
         assertThat(List.of("name", "owner", "state"))

@@ -7,7 +7,8 @@ import dev.bobbin.api.Json;
 import dev.bobbin.api.PlainSecrets;
 import dev.bobbin.api.Submission;
 import dev.bobbin.api.v1.JobRequestReader;
-import java.util.LinkedHashMap;
+import dev.bobbin.gateway.JobRequest;
+import dev.bobbin.gateway.Refusal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -48,26 +49,38 @@ final class BatchRequest {
         return batch.get("proxyUser");
     }
 
-    Submission read(UnaryOperator<Field> keyInHeaderOr) {
+    Submission read(UnaryOperator<Field> keyInHeaderOr, boolean findPasswords) {
+        Map<String, String> conf =
+                batch.get("conf").entries(Json.MAX_BODY_BYTES, Pattern.compile(".+"), "one line", BatchRequest::scalar);
+        Field key = keyInHeaderOr.apply(Field.parameter(KEY, conf.remove(KEY)));
+        Field retryFailed = Field.parameter(RETRY_FAILED, conf.remove(RETRY_FAILED));
+        List<String> arguments =
+                batch.get("args").optional(list -> list.items(Json.MAX_BODY_BYTES)).orElse(List.of()).stream()
+                        .map(BatchRequest::scalar)
+                        .toList();
+
         ObjectNode job = Json.object().put("kind", "spark");
         SAME_IN_V1.forEach(name -> batch.get(name).optional(field -> job.set(name, field.json())));
         SIZES.forEach(name -> batch.get(name).optional(field -> job.put(name, size(field))));
+        arguments.forEach(job.putArray("args")::add);
+        conf.forEach(job.putObject("conf")::put);
+        JobRequest plain = JobRequestReader.read(job);
+        return Submission.of(findPasswords ? withSecrets(job, arguments, conf) : plain, key, retryFailed);
+    }
 
+    /** The job is valid as plain text, so a refusal now means that Spark cannot keep one of its passwords secret. */
+    private static JobRequest withSecrets(ObjectNode job, List<String> arguments, Map<String, String> conf) {
         PlainSecrets secrets = new PlainSecrets(job);
-        List<Field> arguments = batch.get("args")
-                .optional(list -> list.items(Json.MAX_BODY_BYTES))
-                .orElse(List.of());
-        job.putArray("args")
-                .addAll(secrets.arguments(
-                        arguments.stream().map(BatchRequest::scalar).toList()));
-
-        Map<String, String> settings = new LinkedHashMap<>(batch.get("conf")
-                .entries(Json.MAX_BODY_BYTES, Pattern.compile(".+"), "one line", BatchRequest::scalar));
-        Field key = keyInHeaderOr.apply(Field.parameter(KEY, settings.remove(KEY)));
-        Field retryFailed = Field.parameter(RETRY_FAILED, settings.remove(RETRY_FAILED));
-        ObjectNode conf = job.putObject("conf");
-        settings.forEach((name, value) -> conf.set(name, secrets.setting(name, value)));
-        return Submission.of(JobRequestReader.read(job), key, retryFailed);
+        job.putArray("args").addAll(secrets.arguments(arguments));
+        conf.forEach((name, value) -> job.withObjectProperty("conf").set(name, secrets.setting(name, value)));
+        try {
+            return JobRequestReader.read(job);
+        } catch (Refusal exposed) {
+            throw new Refusal(
+                    exposed.code(),
+                    exposed.getMessage() + ". Its name marks it as a password. With"
+                            + " bobbin.compat.livy-find-passwords=false, the gateway passes it on as plain text");
+        }
     }
 
     /** Livy takes a number or a boolean where it means text. */
