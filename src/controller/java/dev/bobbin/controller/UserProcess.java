@@ -86,6 +86,7 @@ final class UserProcess {
         if (tool.isPresent()) {
             String jar = System.getenv(INTERNAL + "JAR");
             references.put("workDir", workspace.folder.toString());
+            references.put("workUri", workspace.folder.toUri().toString());
             references.put("confDir", confDir);
             references.put("toolHome", tool.get().folder());
             references.put("program", tool.get().program(System.getenv().getOrDefault("PATH", "")));

@@ -31,9 +31,12 @@ final class Arguments {
         return this;
     }
 
-    /** The flag and one comma list, and nothing for none. */
-    Arguments joined(String flag, List<String> items) {
-        return items.isEmpty() ? this : add(flag, String.join(",", items));
+    /** One value that holds them all. */
+    static Text separated(String separator, List<Text> items) {
+        return Text.join(items.stream()
+                .flatMap(item -> Stream.of(Text.literal(separator), item))
+                .skip(1)
+                .toArray(Text[]::new));
     }
 
     /** Each entry as {@code <prefix>key=value}. */

@@ -1,33 +1,14 @@
 package dev.bobbin.kind;
 
 import dev.bobbin.job.Option;
+import dev.bobbin.job.Text;
 import dev.bobbin.job.Tool;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A Hive script. */
-final class Hive implements Translation {
-
-    @Override
-    public List<Option> options() {
-        return List.of(Option.EXECUTE, Option.FILE, Option.ARGS, Option.FILES, Option.LIB_JARS);
-    }
-
-    @Override
-    public void check(Tool tool) {
-        Mistake.requireOne(tool, Option.EXECUTE, Option.FILE);
-    }
-
-    @Override
-    public List<String> queueKeys() {
-        return HadoopSettings.QUEUE_KEYS;
-    }
-
-    @Override
-    public Optional<Integer> childMasterMb(Tool tool) {
-        return HadoopSettings.masterMb(tool);
-    }
-
+final class Hive extends Script {
     @Override
     public Optional<Program> program() {
         return Optional.of(new Program("hive", List.of("$HIVE_HOME", "/usr/hdp/current/hive-client")));
@@ -36,12 +17,19 @@ final class Hive implements Translation {
     @Override
     public Invocation translate(Order order) {
         Tool tool = order.tool();
+        Map<String, Text> settings = settings(order);
+        addJars(
+                settings,
+                "hive.aux.jars.path",
+                tool.literals(Option.LIB_JARS).stream().map(Node::resourceUri).toList());
+        // Of two values for one key Hive takes the later, so the user's arguments come first.
         Arguments command = new Arguments()
                 .add(Node.PROGRAM)
-                .each("--hiveconf", Arguments.pairs("", HadoopSettings.of(order)))
                 .add(tool.values(Option.ARGS))
-                .each("-f", tool.values(Option.FILE))
-                .each("-e", tool.values(Option.EXECUTE));
-        return new Invocation(command.list(), HadoopSettings.scriptEnvironment(order.spec()));
+                .each("--hiveconf", Arguments.pairs("", settings))
+                .add(script(tool));
+        Map<String, Text> env = HadoopSettings.scriptEnvironment(order.spec());
+        env.put("HIVE_HOME", Node.HOME);
+        return new Invocation(command.list(), env);
     }
 }

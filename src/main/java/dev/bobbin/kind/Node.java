@@ -2,6 +2,8 @@ package dev.bobbin.kind;
 
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Text;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.util.List;
 
 /** What only the node knows, as references that the controller fills in. */
@@ -22,6 +24,15 @@ final class Node {
     static final Text CLASS_DATA = reference("classData");
 
     private Node() {}
+
+    /** The {@code file:} URI of a name in the working folder. */
+    static Text resourceUri(String name) {
+        try {
+            return Text.join(reference("workUri"), Text.literal(new URI(null, null, name, null).getRawPath()));
+        } catch (URISyntaxException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
 
     /** Options for a client's JVM that keep it inside its container, in virtual memory too. */
     static List<String> jvmOptions(JobSpec spec) {

@@ -1,33 +1,14 @@
 package dev.bobbin.kind;
 
 import dev.bobbin.job.Option;
+import dev.bobbin.job.Text;
 import dev.bobbin.job.Tool;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A Pig script. */
-final class Pig implements Translation {
-
-    @Override
-    public List<Option> options() {
-        return List.of(Option.EXECUTE, Option.FILE, Option.ARGS, Option.FILES, Option.LIB_JARS);
-    }
-
-    @Override
-    public void check(Tool tool) {
-        Mistake.requireOne(tool, Option.EXECUTE, Option.FILE);
-    }
-
-    @Override
-    public List<String> queueKeys() {
-        return HadoopSettings.QUEUE_KEYS;
-    }
-
-    @Override
-    public Optional<Integer> childMasterMb(Tool tool) {
-        return HadoopSettings.masterMb(tool);
-    }
-
+final class Pig extends Script {
     @Override
     public Optional<Program> program() {
         return Optional.of(new Program("pig", List.of("$PIG_HOME", "/usr/hdp/current/pig-client")));
@@ -36,12 +17,22 @@ final class Pig implements Translation {
     @Override
     public Invocation translate(Order order) {
         Tool tool = order.tool();
+        Map<String, Text> settings = settings(order);
+        // Pig's own is 5 s.
+        settings.putIfAbsent("pig.jobcontrol.sleep", Text.literal("100"));
+        addJars(settings, "pig.additional.jars", tool.values(Option.LIB_JARS));
+        // Pig reads -D only at the start. Without -verbose, an error's details go only to a file in the working folder.
         Arguments command = new Arguments()
                 .add(Node.PROGRAM)
-                .add(Arguments.pairs("-D", HadoopSettings.of(order)))
+                .add(Arguments.pairs("-D", settings))
                 .add(tool.values(Option.ARGS))
-                .each("-file", tool.values(Option.FILE))
-                .each("-execute", tool.values(Option.EXECUTE));
-        return new Invocation(command.list(), HadoopSettings.scriptEnvironment(order.spec()));
+                .add("-verbose");
+        if (!order.onYarn()) {
+            command.add("-x", "local");
+        }
+        command.add(script(tool));
+        Map<String, Text> env = HadoopSettings.scriptEnvironment(order.spec());
+        env.put("PIG_HOME", Node.HOME);
+        return new Invocation(command.list(), env);
     }
 }

@@ -1,5 +1,6 @@
 package dev.bobbin.kind;
 
+import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Option;
 import dev.bobbin.job.Text;
 import dev.bobbin.job.Tool;
@@ -10,6 +11,13 @@ import java.util.TreeMap;
 
 /** A Spark application, through spark-submit. */
 final class Spark implements Translation {
+    /** The options, and the settings that say the same. An option replaces its setting. */
+    private static final Map<Option, String> SIZES = Map.of(
+            Option.DRIVER_MEMORY, "spark.driver.memory",
+            Option.DRIVER_CORES, "spark.driver.cores",
+            Option.EXECUTOR_MEMORY, "spark.executor.memory",
+            Option.EXECUTOR_CORES, "spark.executor.cores",
+            Option.NUM_EXECUTORS, "spark.executor.instances");
 
     @Override
     public List<Option> options() {
@@ -34,6 +42,9 @@ final class Spark implements Translation {
     @Override
     public void check(Tool tool) {
         Mistake.require(tool, Option.FILE);
+        SparkDriver.check(tool);
+        SparkFiles.check(tool);
+        SparkText.check(tool);
     }
 
     @Override
@@ -42,8 +53,13 @@ final class Spark implements Translation {
     }
 
     @Override
+    public int memoryMb(Tool tool) {
+        return SparkDriver.of(tool) == SparkDriver.CLUSTER ? CLIENT_MEMORY_MB : SparkDriver.containerMb(tool);
+    }
+
+    @Override
     public Optional<Integer> childMasterMb(Tool tool) {
-        return tool.literal(Option.DRIVER_MEMORY).map(Integer::valueOf).map(heap -> heap + Math.max(384, heap / 10));
+        return Optional.of(SparkDriver.masterMb(tool));
     }
 
     @Override
@@ -61,27 +77,70 @@ final class Spark implements Translation {
     @Override
     public Invocation translate(Order order) {
         Tool tool = order.tool();
-        Map<String, Text> conf = new TreeMap<>(Map.of("spark.yarn.maxAppAttempts", Text.literal("1")));
-        conf.putAll(ChildEnvironment.settings(order.spec(), "spark.yarn.appMasterEnv.", "spark.executorEnv."));
+        SparkDriver driver = order.onYarn() ? SparkDriver.of(tool) : SparkDriver.LOCAL;
+        List<Text> args = tool.values(Option.ARGS);
+        Arguments command = SparkFiles.preparation(tool, driver)
+                .add(Node.PROGRAM)
+                .add(driver.flags(tool))
+                .each("--conf", Arguments.pairs("", settings(order, driver)))
+                .each("--class", tool.values(Option.CLASS_NAME))
+                .add(SparkFiles.arguments(tool, driver))
+                .add(driver == SparkDriver.CLUSTER ? SparkText.throughYarn(args) : args);
+        return new Invocation(command.list(), environment(order, driver));
+    }
+
+    /** Bobbin's defaults, then the user's settings and options, then what must hold. */
+    private static Map<String, Text> settings(Order order, SparkDriver driver) {
+        JobSpec spec = order.spec();
+        Tool tool = order.tool();
+        Map<String, Text> conf = new TreeMap<>();
+        conf.put("spark.yarn.maxAppAttempts", Text.literal("1"));
+        conf.put(
+                "spark.yarn.priority",
+                Text.literal(Integer.toString(spec.container().priority())));
+        if (spec.name() != null) {
+            conf.put("spark.app.name", Text.literal(spec.name()));
+        }
+        if (driver != SparkDriver.LOCAL) {
+            conf.putAll(SparkText.childEnvironment(spec));
+        }
+        if (driver != SparkDriver.CLUSTER && order.onYarn()) {
+            conf.put("spark.driver.memory", Text.literal(SparkDriver.heapMb(spec) + "m"));
+        }
+        conf.putAll(SparkText.redaction(tool));
+        conf.putAll(SparkFiles.settings(tool));
+
         conf.putAll(tool.conf());
-        conf.put("spark.yarn.queue", Text.literal(order.spec().container().queue()));
+        SIZES.forEach((option, key) -> tool.literal(option)
+                .map(size -> option.shape() == Option.Shape.MEGABYTES ? size + "m" : size)
+                .ifPresent(size -> conf.put(key, Text.literal(size))));
+
+        conf.put("spark.yarn.queue", Text.literal(spec.container().queue()));
         conf.put("spark.yarn.submit.waitAppCompletion", Text.literal("true"));
         HadoopSettings.addTag(conf, "spark.yarn.tags", order);
-        Arguments command = new Arguments()
-                .add(Node.PROGRAM)
-                .add(
-                        "--master",
-                        "yarn",
-                        "--deploy-mode",
-                        tool.literal(Option.DEPLOY_MODE).orElse("cluster"))
-                .each("--conf", Arguments.pairs("", conf))
-                .each("--class", tool.values(Option.CLASS_NAME))
-                .joined("--jars", tool.literals(Option.JARS))
-                .joined("--py-files", tool.literals(Option.PY_FILES))
-                .joined("--files", tool.literals(Option.FILES))
-                .joined("--archives", tool.literals(Option.ARCHIVES))
-                .add(tool.values(Option.FILE))
-                .add(tool.values(Option.ARGS));
-        return new Invocation(command.list(), Map.of("HADOOP_CONF_DIR", Node.CONF_DIR));
+        return conf;
+    }
+
+    private static Map<String, Text> environment(Order order, SparkDriver driver) {
+        JobSpec spec = order.spec();
+        Map<String, Text> env = new TreeMap<>();
+        Text capped = Text.literal(String.join(" ", Node.jvmOptions(spec)));
+        if (order.onYarn()) {
+            env.put("HADOOP_CONF_DIR", Node.CONF_DIR);
+            env.put("SPARK_LAUNCHER_OPTS", Text.join(capped, Text.literal(" -Xmx128m -XX:TieredStopAtLevel=1")));
+        } else {
+            // Seeing CONTAINER_ID, Spark expects a NodeManager's scratch folders.
+            env.put("LOCAL_DIRS", Node.WORK_DIR);
+        }
+        if (driver == SparkDriver.CLUSTER) {
+            env.put("SPARK_SUBMIT_OPTS", Text.join(capped, Text.literal(" -XX:TieredStopAtLevel=1")));
+        } else if (driver == SparkDriver.LOCAL) {
+            // Nothing else needs to reach the driver, and its pages ask for no password.
+            env.put("SPARK_LOCAL_IP", Text.literal("127.0.0.1"));
+        }
+        env.keySet().removeAll(spec.env().keySet());
+        // The script would rather run the installation that the node's variable names.
+        env.put("SPARK_HOME", Node.HOME);
+        return env;
     }
 }

@@ -78,6 +78,14 @@ public record Api(String url, Map<String, String> headers) {
         return job;
     }
 
+    /** A job of a tool kind, with its fields as names and values in turn. */
+    public static Map<String, Object> tool(String kind, Object... fields) {
+        Map<String, Object> job = job(List.of(), fields);
+        job.remove("command");
+        job.put("kind", kind);
+        return job;
+    }
+
     public Api with(String header, String value) {
         Map<String, String> more = new HashMap<>(headers);
         more.put(header, value);
