@@ -19,6 +19,7 @@ public final class Bench {
             for (String part : parts) {
                 switch (part) {
                     case "start" -> new StartBench(scratch).run();
+                    case "jobs" -> new JobBench(scratch).run();
                     case "end" -> new EndBench(scratch).run();
                     case "process" -> new ProcessBench(scratch).run();
                     case "trips" -> RoundTripBench.run();

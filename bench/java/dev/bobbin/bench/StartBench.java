@@ -117,7 +117,7 @@ final class StartBench {
         }
     }
 
-    private static boolean isIdle() {
+    static boolean isIdle() {
         return LocalHadoop.send("GET", "/metrics", "")
                         .json()
                         .at("/clusterMetrics/containersAllocated")
@@ -168,7 +168,7 @@ final class StartBench {
                 "bash first.sh");
     }
 
-    private static String jar(String name) throws Exception {
+    static String jar(String name) throws Exception {
         try (var jars = Files.newDirectoryStream(LocalHadoop.FOLDER.resolve("lib"), name + "-*.jar")) {
             return jars.iterator().next().toString();
         }

@@ -160,7 +160,7 @@ public final class Controller {
             if (reportsStatus) {
                 // Whoever reads only the statusDir must learn of it too.
                 user.stderr.append(e.getMessage() + "\n");
-                closeStatusFolder(EXIT_NOT_STARTED, result);
+                closeStatusFolder(EXIT_NOT_STARTED);
             }
         } finally {
             if (!fetches) {
@@ -183,9 +183,9 @@ public final class Controller {
         return variables;
     }
 
-    private void closeStatusFolder(int exitCode, Report result) throws InterruptedException {
+    private void closeStatusFolder(int exitCode) throws InterruptedException {
         if (statusFolder.isPresent() && !statusFolder.get().close(user, exitCode)) {
-            result.with(Field.ERROR, "The statusDir could not be written.");
+            user.stderr.append("Bobbin could not write the statusDir.\n");
         }
     }
 
@@ -237,7 +237,7 @@ public final class Controller {
                 .isPresent();
         Verdict verdict = cutShort ? Verdict.KILLED : exitCode == 0 && !failed ? Verdict.SUCCEEDED : Verdict.FAILED;
         // An exit file of 0 must mean success.
-        closeStatusFolder(exitCode == 0 && verdict != Verdict.SUCCEEDED ? 1 : exitCode, result);
+        closeStatusFolder(exitCode == 0 && verdict != Verdict.SUCCEEDED ? 1 : exitCode);
         return verdict;
     }
 

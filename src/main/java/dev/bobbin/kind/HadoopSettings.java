@@ -22,7 +22,10 @@ final class HadoopSettings {
             "mapreduce.client.completion.pollinterval", "100",
             "mapreduce.client.progressmonitor.pollinterval", "100",
             "yarn.client.application-client-protocol.poll-interval-ms", "20",
-            "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", "100");
+            "yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", "100",
+            // Closing a file on HDFS sleeps 400 ms if the NameNode is a moment behind. The patience in all is no less.
+            "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "10",
+            "dfs.client.block.write.locateFollowingBlock.retries", "12");
 
     private HadoopSettings() {}
 

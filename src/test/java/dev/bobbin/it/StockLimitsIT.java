@@ -7,8 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.testing.Api;
 import dev.bobbin.testing.GatewayProcess;
 import dev.bobbin.testing.LocalHadoop;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.UUID;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -52,6 +55,39 @@ class StockLimitsIT {
                 .isEqualTo("Cancelled before it started.");
         api.cancel(holder);
         api.awaitEnd(waiting, "SUCCESS");
+    }
+
+    @Test
+    void streamingFitsAQueueWithRoomForOneMasterAndAJarJobSaysWhyItCannot() {
+        String jar = api.submit(Api.tool("mapreduce", "jar", "/never-fetched.jar"));
+        assertThat(api.awaitMessage(jar, "maximum-am-resource-percent")
+                        .path("applicationId")
+                        .isNull())
+                .isTrue();
+        api.cancel(jar);
+
+        // Hadoop's own task JVMs break the virtual memory check unless they are told not to.
+        Map<String, Object> conf = Map.of(
+                "mapreduce.map.java.opts",
+                "-Xmx256m -XX:CompressedClassSpaceSize=64m -XX:ReservedCodeCacheSize=32m",
+                "mapreduce.job.maps",
+                1);
+        JsonNode job = api.run(
+                Api.tool(
+                        "streaming",
+                        "input",
+                        Path.of("examples/wordcount/apache-license.txt").toUri().toString(),
+                        "output",
+                        "/" + UUID.randomUUID(),
+                        "mapper",
+                        "sh -c 'sleep 4; cat'",
+                        "reducer",
+                        "NONE",
+                        "conf",
+                        conf),
+                "SUCCESS");
+        assertThat(job.at("/children/0").findValue("MAP_OUTPUT_RECORDS").asInt())
+                .isEqualTo(202);
     }
 
     @Test

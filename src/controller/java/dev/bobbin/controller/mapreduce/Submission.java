@@ -26,7 +26,9 @@ import org.apache.hadoop.util.RunJar;
 /** Loads the user's jars and settings, and runs a main class or a finished configuration. */
 final class Submission {
     private static final String SETTINGS = "bobbin-job.xml";
-    /** What an earlier submission of the same configuration has left in it. */
+    /** A link to /usr/hdp/VERSION/hadoop. */
+ private static final Path HDP_CLIENT = Paths.get("/usr/hdp/current/hadoop-client");
+ /** What an earlier submission of the same configuration has left in it. */
     private static final Pattern STALE = Pattern.compile("mapreduce\\.job\\.(dir|jar|id|user\\.name|submithost.*)");
 
     private final ClientOptions options;
@@ -80,6 +82,10 @@ final class Submission {
             settings.set(
                     "mapreduce.jobtracker.staging.root.dir",
                     own.resolve("staging").toString());
+        }
+        if (Files.exists(HDP_CLIENT)) {
+            // HDInsight's configuration refers to it, and its hadoop script would set it.
+            settings.set("hdp.version", HDP_CLIENT.toRealPath().getName(2).toString());
         }
         // Without it Hadoop warns each job to use ToolRunner.
         settings.setBoolean(Job.USED_GENERIC_PARSER, true);

@@ -1,0 +1,140 @@
+package dev.bobbin.gateway;
+
+import static dev.bobbin.gateway.World.ALICE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.api.v1.JobRequestReader;
+import dev.bobbin.cluster.Cluster.MasterShare;
+import dev.bobbin.job.Child;
+import dev.bobbin.job.Ending.Kind;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.State;
+import dev.bobbin.protocol.Report;
+import dev.bobbin.testing.Api;
+import dev.bobbin.testing.Together;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Faults 4, 14, 18 and 19: the children of a dead controller, and room for the children of a live one. */
+class ChildrenTest {
+    @RegisterExtension
+    final World world = new World();
+
+    @Test
+    void aCancelWithADeadControllerIsFinalOnlyWhenItsOwnChildrenAreOver() {
+        JobId id = submit(ALICE);
+        JobId healthy = submit(ALICE);
+        world.controller(healthy).start();
+        world.cluster.startChild(world.look(healthy).childTag(), "healthy");
+        FakeController controller = world.controller(id).start();
+        world.cluster.startChild(world.look(id).childTag(), "orphan");
+        controller.dies(Kind.FAILED, "node lost");
+        world.cluster.ignoresKills = true;
+
+        world.gateway().cancel(ALICE, id);
+        for (int second = 0; second < 60; second++) {
+            assertThat(world.lookAfter(Duration.ofSeconds(1), id).state()).isEqualTo(State.CANCELLING);
+        }
+        world.cluster.ignoresKills = false;
+        Job job = world.until(id, seen -> seen.state().isFinal());
+        assertThat(job.state()).isEqualTo(State.CANCELLED);
+        assertThat(job.attempt().children()).extracting(Child::state).containsExactly(Child.Phase.KILLED);
+        assertThat(world.cluster.runningChildren()).containsExactly("healthy");
+    }
+
+    @Test
+    void aChildThatArrivesAfterTheVerdictIsEndedBeforeTheNextAttempt() {
+        JobId id = submit(ALICE, "retries", 1, "retryBackoff", "0s");
+        world.controller(id).start().dies(Kind.FAILED, "node lost");
+        String tag = world.until(id, job -> job.attempt().outcome() != null).childTag();
+        world.cluster.startChild(tag, "late");
+
+        Job job = world.until(id, seen -> seen.attempt().number() == 2);
+        assertThat(world.cluster.runningChildren()).isEmpty();
+        assertThat(job.childTag()).isNotEqualTo(tag);
+    }
+
+    @Test
+    void aControllerThatOutlivesYarnsMemoryKeepsItsChildrenWhileItBeats() {
+        JobId id = submit(ALICE);
+        FakeController controller = world.controller(id).start();
+        world.cluster.startChild(world.look(id).childTag(), "working");
+        world.cluster.forgetAll();
+        world.lookAfter(Duration.ofSeconds(11), id);
+        for (int beat = 0; beat < 30; beat++) {
+            controller.beat(new Report());
+            assertThat(world.lookAfter(Duration.ofSeconds(5), id).state()).isEqualTo(State.RUNNING);
+        }
+        assertThat(world.cluster.runningChildren()).containsExactly("working");
+    }
+
+    @Test
+    void racingGatewaysLeaveRoomForEachChildsMaster() {
+        world.cluster.share = new MasterShare(3 * 2048, 3 * 2048);
+        List<Gateway> gateways = List.of(world.gateway(), world.newGateway((method, arguments) -> {}));
+        Together.run(20, i -> gateways.get(i % 2).submit(ALICE, request(), null));
+        for (int done = 0; done < 20; done += 2) {
+            Together.run(2, i -> {
+                gateways.get(i).sweep();
+                return i;
+            });
+            world.gateway().sweep();
+            assertThat(world.cluster.alive()).hasSize(2);
+            world.cluster
+                    .alive()
+                    .forEach(launch -> world.controller(launch).start().exits(0));
+        }
+        world.assertNothingOwed();
+        assertThat(world.cluster.launches()).hasSize(20);
+        assertThat(new LauncherRoom(world.records, world.cluster).holders()).isEmpty();
+    }
+
+    @Test
+    void aUsersOwnShareHoldsBackOnlyThatUser() {
+        world.cluster.share = new MasterShare(100_000, 4096);
+        world.controller(submit(ALICE));
+        JobId second = submit(ALICE);
+        world.controller(submit(new Caller("bob", false)));
+        assertThat(world.look(second).message()).startsWith("Waiting for room in queue 'default'");
+    }
+
+    @Test
+    void aQueueWithRoomForOneMasterSaysWhatToRaiseAndStillTakesStreaming() {
+        world.cluster.share = new MasterShare(1024, 1024);
+        assertThat(world.look(submit(ALICE)).message()).contains("1024 MB in all", "maximum-am-resource-percent");
+        JobRequest streaming = JobRequestReader.read(
+                Api.JSON.valueToTree(Api.tool("streaming", "input", "a", "output", "b", "mapper", "cat")));
+        world.controller(world.gateway().submit(ALICE, streaming, null).job().id());
+        assertThat(world.cluster.launches()).hasSize(1);
+    }
+
+    @Test
+    void aCrashAfterAnyWriteLeaksNoSeat() {
+        for (int writes = 1; ; writes++) {
+            JobId id = submit(ALICE);
+            world.controller(id).start().exits(0);
+            World.Crash crash = new World.Crash(writes);
+            world.newGateway(crash).sweep();
+            world.untilSettled(id);
+            world.assertNothingOwed();
+            assertThat(new LauncherRoom(world.records, world.cluster).holders()).isEmpty();
+            if (!crash.happened()) {
+                return;
+            }
+        }
+    }
+
+    private JobId submit(Caller caller, Object... fields) {
+        return world.gateway().submit(caller, request(fields), null).job().id();
+    }
+
+    private static JobRequest request(Object... fields) {
+        Map<String, Object> job = Api.tool("mapreduce", fields);
+        job.put("jar", "hdfs:///a.jar");
+        return JobRequestReader.read(Api.JSON.valueToTree(job));
+    }
+}

@@ -1,0 +1,62 @@
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.io.LongWritable;
+import org.apache.hadoop.io.Text;
+import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.Mapper;
+import org.apache.hadoop.mapreduce.lib.input.FileInputFormat;
+import org.apache.hadoop.mapreduce.lib.output.FileOutputFormat;
+
+/** A careless driver: it parses no generic options, drops its tags, and never looks at the result. */
+public class Driver {
+    /** The arguments are what to do, the input and the output. */
+    public static void main(String[] arguments) throws Exception {
+        System.out.println(ProcessHandle.current().parent().orElseThrow().pid());
+        Configuration conf = new Configuration();
+        conf.set("mapreduce.job.tags", "mine");
+        Job job = Job.getInstance(conf, "careless");
+        job.setMapperClass(Task.class);
+        job.setNumReduceTasks(0);
+        job.setMaxMapAttempts(1);
+        FileInputFormat.addInputPath(job, new Path(arguments[1]));
+        FileOutputFormat.setOutputPath(job, new Path(arguments[2]));
+        if (arguments[0].equals("describe")) {
+            try (OutputStream out = new FileOutputStream(arguments[3])) {
+                job.getConfiguration().writeXml(out);
+            }
+            return;
+        }
+        job.setJarByClass(Driver.class);
+        job.submit();
+        if (arguments[0].equals("wait")) {
+            job.waitForCompletion(true);
+        }
+    }
+
+    /** Writes the variables that the setting "show" names, in hex. */
+    public static class Task extends Mapper<LongWritable, Text, Text, Text> {
+        @Override
+        protected void setup(Context context) throws IOException, InterruptedException {
+            Configuration conf = context.getConfiguration();
+            Thread.sleep(conf.getLong("sleep", 0));
+            if (conf.getBoolean("fail", false)) {
+                System.err.println("said only in the task's own log");
+                throw new IllegalStateException("the mapper gave up");
+            }
+            for (String name : conf.getStringCollection("show")) {
+                byte[] value = String.valueOf(System.getenv(name)).getBytes(StandardCharsets.UTF_8);
+                context.write(new Text(name), new Text(HexFormat.of().formatHex(value)));
+            }
+        }
+
+        @Override
+        protected void map(LongWritable offset, Text line, Context context) {
+            context.getCounter("orders", "seen").increment(1);
+        }
+    }
+}
