@@ -102,7 +102,10 @@ class MapReduceIT {
 
     @Test
     void aFinishedConfigurationFromALaptopIsOneApplication() {
-        String jobXml = "\uFEFF" + DriverJar.jobXml(INPUT, output).replace("file:/mapreduce-it", "/mapreduce-it").replace("\n", "\r\n");
+        String jobXml = "\uFEFF"
+                + DriverJar.jobXml(INPUT, output)
+                        .replace("file:/mapreduce-it", "/mapreduce-it")
+                        .replace("\n", "\r\n");
         assertThat(jobXml).contains("<value>file:///</value>");
         JsonNode job = api.run(
                 tool(
@@ -185,13 +188,26 @@ class MapReduceIT {
     @Test
     void cancelEndsAHostedMasterAndItsTasks(@TempDir Path folder) throws IOException {
         Path pidFile = folder.resolve("pid");
-        String id = api.submit(tool("streaming", "input", INPUT, "output", output, "mapper", "sh map.sh", "files", "map.sh",
-                "resources", List.of(api.resource("map.sh", "echo $$ >" + pidFile + "; exec sleep 300")), "conf", Map.of("mapreduce.job.maps", 1)));
+        String id = api.submit(tool(
+                "streaming",
+                "input",
+                INPUT,
+                "output",
+                output,
+                "mapper",
+                "sh map.sh",
+                "files",
+                "map.sh",
+                "resources",
+                List.of(api.resource("map.sh", "echo $$ >" + pidFile + "; exec sleep 300")),
+                "conf",
+                Map.of("mapreduce.job.maps", 1)));
         await().atMost(Duration.ofSeconds(90)).until(() -> pidFile.toFile().length() > 0);
         long mapper = Long.parseLong(Files.readString(pidFile).strip());
 
         api.cancel(id);
-        assertThat(api.awaitEnd(id, "CANCELLED").at("/children/0/state").asText()).isEqualTo("KILLED");
+        assertThat(api.awaitEnd(id, "CANCELLED").at("/children/0/state").asText())
+                .isEqualTo("KILLED");
         await().until(() -> !JobBehaviour.isRunning(mapper));
     }
 

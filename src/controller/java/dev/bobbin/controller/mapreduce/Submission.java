@@ -27,8 +27,8 @@ import org.apache.hadoop.util.RunJar;
 final class Submission {
     private static final String SETTINGS = "bobbin-job.xml";
     /** A link to /usr/hdp/VERSION/hadoop. */
- private static final Path HDP_CLIENT = Paths.get("/usr/hdp/current/hadoop-client");
- /** What an earlier submission of the same configuration has left in it. */
+    private static final Path HDP_CLIENT = Paths.get("/usr/hdp/current/hadoop-client");
+    /** What an earlier submission of the same configuration has left in it. */
     private static final Pattern STALE = Pattern.compile("mapreduce\\.job\\.(dir|jar|id|user\\.name|submithost.*)");
 
     private final ClientOptions options;

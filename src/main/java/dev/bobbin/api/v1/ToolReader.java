@@ -85,7 +85,11 @@ final class ToolReader {
         String source = StringUtils.substringBeforeLast(text, "#");
         String alias = text.substring(source.length());
         item.require(
-                alias.isEmpty() || (alias.length() > 1 && !alias.contains("/") && !alias.matches("#\\.{1,2}") && isFit(alias.substring(1))),
+                alias.isEmpty()
+                        || (alias.length() > 1
+                                && !alias.contains("/")
+                                && !alias.matches("#\\.{1,2}")
+                                && isFit(alias.substring(1))),
                 "followed by a plain name after #");
         if (!ADDRESS.matcher(source).matches()) {
             Resource resource = resources.get(source);
