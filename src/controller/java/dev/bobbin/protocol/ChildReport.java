@@ -1,6 +1,5 @@
 package dev.bobbin.protocol;
 
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -46,17 +45,11 @@ public final class ChildReport {
 
         /** From YARN's state and final status. A master that has unregistered is not over until its state says so. */
         public static State of(String state, String finalStatus) {
-            switch (state) {
-                case "FINISHED":
-                    return Arrays.asList("SUCCEEDED", "FAILED", "KILLED").contains(finalStatus)
-                            ? valueOf(finalStatus)
-                            : UNKNOWN;
-                case "FAILED":
-                case "KILLED":
-                    return valueOf(state);
-                default:
-                    return state.matches("NEW.*|SUBMITTED|ACCEPTED") ? WAITING : RUNNING;
+            if (!state.matches("FINISHED|FAILED|KILLED")) {
+                return state.matches("NEW.*|SUBMITTED|ACCEPTED") ? WAITING : RUNNING;
             }
+            String how = state.equals("FINISHED") ? finalStatus : state;
+            return how.matches("SUCCEEDED|FAILED|KILLED") ? valueOf(how) : UNKNOWN;
         }
 
         public boolean isOver() {

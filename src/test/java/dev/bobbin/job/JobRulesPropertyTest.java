@@ -21,6 +21,7 @@ import dev.bobbin.job.Observation.Posted;
 import dev.bobbin.job.Observation.Released;
 import dev.bobbin.job.Observation.Salvaged;
 import dev.bobbin.testing.Api;
+import dev.bobbin.testing.FakeCluster;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -54,6 +55,7 @@ class JobRulesPropertyTest {
         Finding application = new Ended(Ending.of(Kind.UNKNOWN, ""));
         String applicationId;
         boolean running;
+        boolean child;
         Result result;
         Instant lastBeat;
     }
@@ -66,18 +68,17 @@ class JobRulesPropertyTest {
         private Job job;
         private boolean stormy = true;
         private int reserved;
+        private int callbacks;
 
         History(int seed) {
             random = new Random(seed * 7919L);
-            JobSpec spec = JobRequestReader.read(Api.JSON.valueToTree(Api.job(
-                            List.of("work"),
-                            "retries",
-                            random.nextInt(3),
-                            "queueTimeout",
-                            random.nextBoolean() ? "40s" : null,
-                            "runTimeout",
-                            random.nextBoolean() ? "40s" : null)))
-                    .spec();
+            Map<String, Object> request =
+                    random.nextBoolean() ? Api.job(List.of("work")) : Api.tool("mapreduce", "jar", "/a.jar");
+            request.put("retries", random.nextInt(3));
+            request.put("queueTimeout", random.nextBoolean() ? "40s" : null);
+            request.put("runTimeout", random.nextBoolean() ? "40s" : null);
+            request.put("callback", random.nextBoolean() ? "https://hooks.example.com" : null);
+            JobSpec spec = JobRequestReader.read(Api.JSON.valueToTree(request)).spec();
             Origin origin = new Origin(Ticket.draw(now, random), "u", null, null, spec, Map.of());
             job = Job.accepted(origin, new Secrets("seed", Map.of()), now);
         }
@@ -96,7 +97,9 @@ class JobRulesPropertyTest {
                     decide(earlier.get(random.nextInt(earlier.size())));
                 }
             }
-            assertThat(truths.values()).noneMatch(truth -> truth.running || truth.application instanceof Alive);
+            assertThat(truths.values())
+                    .noneMatch(truth -> truth.running || truth.child || truth.application instanceof Alive);
+            assertThat(callbacks > 0).isEqualTo(job.spec().callback() != null);
             assertThat(job.secrets()).isEqualTo(new Secrets(null, Map.of()));
             long executions = truths.values().stream()
                     .filter(truth -> truth.claim == Claim.CONTROLLER)
@@ -109,6 +112,16 @@ class JobRulesPropertyTest {
             Decision decision = decide(new Observation.Tick());
             for (int steps = 0; decision.step() != Step.WAIT && decision.step() != Step.SETTLE; steps++) {
                 assertThat(steps).as("a look ends").isLessThan(20);
+                if (decision.step() == Step.CALL) {
+                    assertThat(job.state().isFinal()).isTrue();
+                    decide(new Observation.CallBegun(job.delivery().tries()));
+                    if (rarely(5)) {
+                        return;
+                    }
+                    callbacks++;
+                    decision = decide(new Observation.CallEnded(rarely(2) ? "down" : null));
+                    continue;
+                }
                 Found found = Found.about(job.attempt(), take(decision.step()));
                 if (rarely(10)) {
                     return;
@@ -143,13 +156,15 @@ class JobRulesPropertyTest {
             }
             Truth truth = truth();
             if (job.state().isFinal()) {
-                assertThat(truth.running)
+                assertThat(truth.running || truth.child)
                         .as("no final state while the work runs")
                         .isFalse();
                 boolean succeeded = truth.result != null && truth.result.exitCode() == 0;
                 assertThat(job.state() == State.SUCCESS).isEqualTo(succeeded);
             }
-            assertThat(truths.values()).filteredOn(other -> other != truth).noneMatch(other -> other.running);
+            assertThat(truths.values())
+                    .filteredOn(other -> other != truth)
+                    .noneMatch(other -> other.running || other.child);
             return decision;
         }
 
@@ -168,7 +183,7 @@ class JobRulesPropertyTest {
 
         private Finding take(Step step) {
             Truth truth = truth();
-            if (List.of(Step.PREPARE, Step.POST, Step.ASK, Step.SIGNAL, Step.KILL)
+            if (List.of(Step.PREPARE, Step.POST, Step.ASK, Step.SIGNAL, Step.KILL, Step.REAP)
                             .contains(step)
                     && rarely(6)) {
                 return new Blocked("down");
@@ -193,7 +208,12 @@ class JobRulesPropertyTest {
                 case KILL -> end(truth, Kind.KILLED);
                 case SALVAGE -> new Salvaged(hear(truth), LogSizes.EMPTY, "");
                 case RELEASE -> new Released();
-                case REAP, CALL, SETTLE, WAIT -> throw new AssertionError(step);
+                case REAP -> {
+                    Child.Phase phase = truth.child ? Child.Phase.RUNNING : Child.Phase.KILLED;
+                    truth.child &= rarely(2);
+                    yield new Observation.Reaped(List.of(FakeCluster.child("child", phase)));
+                }
+                case CALL, SETTLE, WAIT -> throw new AssertionError(step);
             };
         }
 
@@ -218,6 +238,7 @@ class JobRulesPropertyTest {
         private void happen(Truth truth) {
             if (truth.running) {
                 truth.lastBeat = now;
+                truth.child = job.spec().startsChildren();
                 if (random.nextInt(6) == 0) {
                     finish(truth, Result.End.EXITED, random.nextInt(2));
                 }
@@ -241,6 +262,7 @@ class JobRulesPropertyTest {
 
         private static void finish(Truth truth, Result.End end, int exitCode) {
             truth.running = false;
+            truth.child = false;
             truth.result = new Result(end, exitCode, null, "", "", true);
         }
 

@@ -83,6 +83,11 @@ public final class FakeCluster implements Cluster {
         return observe(application);
     }
 
+    public static Child child(String id, Child.Phase phase) {
+        return new Child(
+                id, "child", "MAPREDUCE", phase, 0, null, "", null, null, new Child.Usage(0, 0, 0, 0), Map.of());
+    }
+
     public synchronized void startChild(String tag, String id) {
         childrenByTag.computeIfAbsent(tag, none -> new TreeMap<>()).put(id, Child.Phase.RUNNING);
     }
@@ -101,18 +106,7 @@ public final class FakeCluster implements Cluster {
         requireUp();
         Map<String, Child.Phase> children = childrenByTag.getOrDefault(tag, new TreeMap<>());
         List<Child> reports = children.entrySet().stream()
-                .map(child -> new Child(
-                        child.getKey(),
-                        "child",
-                        "MAPREDUCE",
-                        child.getValue(),
-                        0,
-                        null,
-                        "",
-                        null,
-                        null,
-                        new Child.Usage(0, 0, 0, 0),
-                        Map.of()))
+                .map(child -> child(child.getKey(), child.getValue()))
                 .toList();
         children.replaceAll((id, phase) -> ignoresKills ? phase : Child.Phase.KILLED);
         return reports;

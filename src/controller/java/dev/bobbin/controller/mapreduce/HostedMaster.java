@@ -56,9 +56,10 @@ final class HostedMaster extends TaggingRunner {
         if (master == null) {
             return;
         }
-        JobStatus status;
-        while (!(status = master.getJobStatus(master.id)).isJobComplete()) {
+        JobStatus status = master.getJobStatus(master.id);
+        while (!status.isJobComplete()) {
             Thread.sleep(10 * POLL_MILLIS);
+            status = master.getJobStatus(master.id);
         }
         master.awaitCleanUp();
         // The master sends a notification last of all, and then exits by itself.
