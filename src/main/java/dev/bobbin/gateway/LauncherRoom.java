@@ -46,7 +46,7 @@ final class LauncherRoom {
         }
         String queue = job.spec().container().queue();
         MasterShare share = cluster.masterShare(queue, job.user());
-        long own = job.spec().container().memoryMb() + YarnCluster.CONTROLLER_MEMORY_MB;
+        int own = job.spec().container().memoryMb() + YarnCluster.CONTROLLER_MEMORY_MB;
         Optional<Integer> child =
                 Kinds.of(job.spec().kind()).childMasterMb(job.spec().tool());
         long most = Math.min(share.queueMb(), share.userMb());
