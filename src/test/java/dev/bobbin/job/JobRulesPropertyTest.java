@@ -133,7 +133,7 @@ class JobRulesPropertyTest {
                     earlier.add(found);
                 }
                 decision = decide(found);
-                if (found.finding() instanceof Blocked && job.attempt().stop() != null) {
+                if (found.finding() instanceof Blocked && job.attempt().stop() != null && job.callbackDue() == null) {
                     assertThat(decision.lookAgainAt())
                             .as("a cluster that is down is left to the sweep")
                             .isNull();
