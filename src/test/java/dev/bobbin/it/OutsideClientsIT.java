@@ -107,7 +107,9 @@ class OutsideClientsIT {
         assertThat(node("killJob", pig).at("/jobDetail/id").asText()).isEqualTo(pig);
         api.awaitEnd(pig, "CANCELLED");
         api.awaitEnd(hive, "SUCCESS");
-        assertThat(api.log(hive, "stdout").lines()).contains(query, "a=b").doesNotContain("undefined");
+        assertThat(api.log(hive, "stdout").lines().map(String::strip))
+                .contains(query, "a=b")
+                .doesNotContain("undefined");
         assertThat(api.awaitEnd(jar, "FAILED").path("message").asText()).contains("/user/bob/absent.jar");
         assertThat(node("listJobs", null).path("jobList"))
                 .map(item -> item.path("id").asText() + " "

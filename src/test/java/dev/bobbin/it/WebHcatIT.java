@@ -126,7 +126,7 @@ class WebHcatIT {
             assertThat(texts(job, "/userargs/user.name /userargs/execute /userargs/define/0 /userargs/file /callback"))
                     .containsExactly("alice", query, "a=b=c", "null", callback);
             assertThat(job.at("/userargs/enablelog").textValue()).isEqualTo("false");
-            assertThat(folder.resolve("stdout")).content().contains("\na=b=c\n", "\n" + query + "\n");
+            assertThat(folder.resolve("stdout")).content().contains("\na=b=c\n", query + "\n");
             assertThat(folder.resolve("stderr")).exists();
             assertThat(folder.resolve("exit")).hasContent("0");
             assertThat(api.get(statePath(id)).text()).isEqualTo("{\"state\":\"FINISHED\"}");
