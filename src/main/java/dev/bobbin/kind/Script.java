@@ -43,16 +43,22 @@ abstract class Script implements Translation {
         return settings;
     }
 
-    /** The space keeps a script that opens with a {@code --} comment from being read as an option. */
     static List<Text> script(Tool tool) {
         return new Arguments()
                 .each("-f", tool.values(Option.FILE))
                 .each(
                         "-e",
                         tool.values(Option.EXECUTE).stream()
-                                .map(text -> Text.join(Text.literal(" "), text))
+                                .map(Script::unlikeAnOption)
                                 .toList())
                 .list();
+    }
+
+    /** A script may open with a {@code --} comment. */
+    private static Text unlikeAnOption(Text script) {
+        boolean dash =
+                script.parts().stream().limit(1).anyMatch(part -> part.value().startsWith("-"));
+        return dash ? Text.join(Text.literal(" "), script) : script;
     }
 
     /** Puts the job's {@code libJars} into a setting that lists jars, before any of the user's. */
