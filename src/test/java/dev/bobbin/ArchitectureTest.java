@@ -37,7 +37,7 @@ class ArchitectureTest {
                 .whereLayer("storage")
                 .mayOnlyAccessLayers("protocol")
                 .whereLayer("cluster")
-                .mayOnlyAccessLayers("job", "protocol")
+                .mayOnlyAccessLayers("job", "protocol", "storage")
                 .whereLayer("gateway")
                 .mayOnlyAccessLayers("job", "kind", "protocol", "storage", "cluster")
                 .whereLayer("auth")
@@ -88,7 +88,7 @@ class ArchitectureTest {
     void theControllerNeedsHadoopOnlyOnYarn() {
         classes()
                 .that()
-                .haveNameNotMatching(".*\\.(YarnHost|YarnChildren|HadoopStorage|mapreduce\\..*)")
+                .haveNameNotMatching(".*\\.(YarnHost|YarnChildren|HadoopStorage|(mapreduce|remote)\\..*)")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(

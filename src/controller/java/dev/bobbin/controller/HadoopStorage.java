@@ -17,10 +17,10 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** Any address that the cluster has a driver and credentials for. */
-final class HadoopStorage implements Storage {
+public final class HadoopStorage implements Storage {
     private final Configuration configuration;
 
-    HadoopStorage(Configuration configuration) {
+    public HadoopStorage(Configuration configuration) {
         this.configuration = configuration;
         // The last log chunks are written during shutdown.
         configuration.setBoolean("fs.automatic.close", false);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The files that the controller reads and writes. An address with no scheme is on the default file system. */
-interface Storage {
+public interface Storage {
     /** Of all who try, anywhere, exactly one gets true. */
     boolean createEmptyIfAbsent(URI file) throws IOException;
 

@@ -3,22 +3,17 @@ package dev.bobbin.cluster;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.cluster.ResourceManager.Reply;
 import dev.bobbin.job.Child;
 import dev.bobbin.job.Ending;
-import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Observation.Alive;
 import dev.bobbin.job.Observation.Ended;
 import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Posted;
-import dev.bobbin.protocol.AttemptKey;
-import dev.bobbin.protocol.Names;
 import io.vertx.core.http.HttpMethod;
 import java.net.URLEncoder;
-import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -28,7 +23,7 @@ public final class YarnCluster implements Cluster {
     /** Added to a job's memory for the controller. */
     public static final int CONTROLLER_MEMORY_MB = 256;
 
-    private static final Pattern APPLICATION_ID = Pattern.compile("application_\\d+_\\d+");
+    static final Pattern APPLICATION_ID = Pattern.compile("application_\\d+_\\d+");
     private static final Finding UNKNOWN = new Ended(Ending.UNKNOWN);
 
     private final ResourceManager resourceManager;
@@ -65,7 +60,7 @@ public final class YarnCluster implements Cluster {
     @Override
     public Finding launch(Launch launch) {
         Reply reply = resourceManager.call(
-                HttpMethod.POST, "/apps", launch.application().user(), submission(launch));
+                HttpMethod.POST, "/apps", launch.application().user(), Submission.of(launch, layout));
         if (reply.status() == 202 || reply.error().contains("is already present")) {
             return new Posted();
         }
@@ -93,7 +88,10 @@ public final class YarnCluster implements Cluster {
 
     @Override
     public Finding kill(Application application) {
-        ObjectNode body = object().put("state", "KILLED").put("diagnostics", "Stopped through Bobbin");
+        ObjectNode body = JsonNodeFactory.instance
+                .objectNode()
+                .put("state", "KILLED")
+                .put("diagnostics", "Stopped through Bobbin");
         Reply reply =
                 resourceManager.call(HttpMethod.PUT, "/apps/" + application.id() + "/state", application.user(), body);
         if (reply.isUnknownApplication()) {
@@ -128,62 +126,5 @@ public final class YarnCluster implements Cluster {
     @Override
     public MasterShare masterShare(String queue, String user) {
         return queueShares.of(queue, user);
-    }
-
-    private ObjectNode submission(Launch launch) {
-        JobSpec.Container container = launch.container();
-        ObjectNode submission = object().put(
-                        "application-id", launch.application().id())
-                .put("application-name", launch.displayName())
-                .put("application-type", "BOBBIN")
-                .put("queue", container.queue())
-                .put("priority", container.priority())
-                .put("max-app-attempts", 1);
-        submission
-                .putObject("resource")
-                .put("memory", container.memoryMb() + CONTROLLER_MEMORY_MB)
-                .put("vCores", container.vcores());
-        submission
-                .putObject("application-tags")
-                .putArray("tag")
-                .add(launch.application().launchName());
-
-        ObjectNode master = submission.putObject("am-container-spec");
-        master.putObject("commands").put("command", "exec /bin/bash " + Names.SCRIPT + " <LOG_DIR>");
-        ArrayNode files = entries(master, "local-resources");
-        for (Launch.File file : launch.files()) {
-            files.addObject()
-                    .put("key", file.name())
-                    .putObject("value")
-                    .put("resource", file.uri())
-                    .put("type", file.archive() ? "ARCHIVE" : "FILE")
-                    .put("visibility", file.shared() ? "PRIVATE" : "APPLICATION")
-                    .put("size", file.size())
-                    .put("timestamp", file.timestamp());
-        }
-        ArrayNode environment = entries(master, "environment");
-        layout.environment(launch)
-                .forEach((name, value) ->
-                        environment.addObject().put("key", name).put("value", value));
-        // Without Kerberos, Hadoop would act as the NodeManager's own user.
-        environment
-                .addObject()
-                .put("key", "HADOOP_USER_NAME")
-                .put("value", launch.application().user());
-        entries(master.putObject("credentials"), "secrets")
-                .addObject()
-                .put("key", AttemptKey.CREDENTIAL)
-                .put(
-                        "value",
-                        Base64.getEncoder().encodeToString(launch.key().text().getBytes(UTF_8)));
-        return submission;
-    }
-
-    private static ArrayNode entries(ObjectNode parent, String name) {
-        return parent.putObject(name).putArray("entry");
-    }
-
-    private static ObjectNode object() {
-        return JsonNodeFactory.instance.objectNode();
     }
 }

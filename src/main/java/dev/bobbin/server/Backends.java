@@ -3,6 +3,7 @@ package dev.bobbin.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.HttpCalls;
 import dev.bobbin.cluster.LocalCluster;
 import dev.bobbin.cluster.NodeLayout;
 import dev.bobbin.cluster.ResourceManager;
@@ -40,15 +41,31 @@ record Backends(Stores stores, Cluster cluster) {
 
     static Backends of(Settings settings, Vertx vertx) {
         Optional<String> connectionString = settings.storage().connectionString();
-        Optional<List<String>> urls = settings.yarn().urls();
-        if (connectionString.isPresent() != urls.isPresent()) {
-            throw new ConfigurationException(
-                    "Set both bobbin.storage.connection-string and bobbin.yarn.urls for a cluster, or neither");
+        boolean hasCluster =
+                settings.yarn().urls().isPresent() || settings.remote().url().isPresent();
+        if (connectionString.isPresent() != hasCluster) {
+            throw new ConfigurationException("Set both bobbin.storage.connection-string and bobbin.yarn.urls"
+                    + " (or bobbin.remote.url) for a cluster, or neither");
         }
-        return urls.isPresent()
-                ? new Backends(
-                        azure(settings, vertx, connectionString.orElseThrow()), yarn(settings, vertx, urls.get()))
-                : embedded(settings);
+        if (!hasCluster) {
+            return embedded(settings);
+        }
+        Stores stores = azure(settings, vertx, connectionString.orElseThrow());
+        return new Backends(stores, yarn(settings, vertx, stores));
+    }
+
+    /** True if controllers run on the gateway's own machine. */
+    static boolean isOnThisHost(Settings settings) {
+        return Stream.concat(settings.yarn().urls().orElse(List.of()).stream(), settings.remote().url().stream())
+                .allMatch(Backends::isLoopback);
+    }
+
+    static boolean isLoopback(String url) {
+        return url.matches("https?://(127\\.0\\.0\\.1|localhost)([:/].*)?");
+    }
+
+    static boolean isAddress(String url) {
+        return url.matches("https?://[^\\s/@?#]+(/[^\\s?#]*)?");
     }
 
     private static Stores azure(Settings settings, Vertx vertx, String connectionString) {
@@ -67,16 +84,20 @@ record Backends(Stores stores, Cluster cluster) {
                 account.container(storage.outputContainer()));
     }
 
-    private static Cluster yarn(Settings settings, Vertx vertx, List<String> urls) {
-        if (!urls.stream().allMatch(url -> url.matches("https?://[^\\s/@?#]+(/[^\\s?#]*)?"))) {
+    private static Cluster yarn(Settings settings, Vertx vertx, Stores stores) {
+        if (!settings.yarn().urls().orElse(List.of()).stream().allMatch(Backends::isAddress)) {
             throw new ConfigurationException("bobbin.yarn.urls must be addresses such as http://host:8088");
         }
         NodeLayout layout = new NodeLayout(
                 settings.cluster().java().orElse("$JAVA_HOME/bin/java"),
                 settings.cluster().classpath().orElse(APACHE_AND_HDINSIGHT_CLASSPATH),
                 settings.cluster().confDir().orElse("${HADOOP_CONF_DIR:-/etc/hadoop/conf}"));
-        return new YarnCluster(
-                new ResourceManager(vertx, urls, settings.timeout().cluster()), layout);
+        Optional<RemoteRoute> remote = settings.remote().url().map(url -> new RemoteRoute(settings.remote()));
+        Optional<Cluster> rest = settings.yarn().urls().map(urls -> {
+            HttpCalls http = new HttpCalls(vertx, settings.timeout().cluster(), remote.flatMap(RemoteRoute::login));
+            return new YarnCluster(new ResourceManager(http, urls), layout);
+        });
+        return remote.map(route -> route.cluster(vertx, stores, layout, rest)).orElseGet(rest::orElseThrow);
     }
 
     private static Backends embedded(Settings settings) {

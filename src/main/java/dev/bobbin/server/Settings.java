@@ -36,6 +36,8 @@ public interface Settings {
 
     Yarn yarn();
 
+    RemoteSettings remote();
+
     Cluster cluster();
 
     Admission admission();

@@ -113,8 +113,7 @@ final class Wiring {
 
     /** Without the setting, only controllers on this very machine are told to call. */
     private Optional<String> hintUrl(HttpServer server) {
-        boolean sameHost = settings.yarn().urls().orElse(List.of()).stream()
-                .allMatch(url -> url.matches("https?://(127\\.0\\.0\\.1|localhost)([:/].*)?"));
+        boolean sameHost = Backends.isOnThisHost(settings);
         return settings.hintUrl()
                 .map(url -> url.replaceFirst("/+$", ""))
                 .or(() -> sameHost ? Optional.of("http://127.0.0.1:" + server.getPort()) : Optional.empty());

@@ -45,9 +45,7 @@ abstract class ClusterContract {
     @Test
     void eachReservedIdIsNewAndUnknown() {
         Application first = reserve();
-        assertThat(first.id())
-                .matches("application_\\d+_\\d+")
-                .isNotEqualTo(reserve().id());
+        assertThat(first.id()).isNotEqualTo(reserve().id());
         assertThat(ending(() -> cluster.observe(first)).kind()).isEqualTo(Kind.UNKNOWN);
         assertThat(ending(() -> cluster.kill(first)).kind()).isEqualTo(Kind.UNKNOWN);
     }
@@ -55,8 +53,9 @@ abstract class ClusterContract {
     @Test
     void aKilledApplicationStaysKilledThoughItIsLaunchedAgain() throws IOException {
         Launch launch = launch("sleep 60");
+        assertThat(answer(() -> cluster.launch(launch), Finding.class)).isEqualTo(new Posted());
         assertThat(cluster.launch(launch)).isEqualTo(new Posted());
-        assertThat(cluster.launch(launch)).isEqualTo(new Posted());
+        assertThat(cluster.identify(launch.application()).orElseThrow()).matches("application_\\d+_\\d+");
         assertThat(cluster.observe(launch.application())).isInstanceOf(Alive.class);
 
         assertThat(ending(() -> cluster.kill(launch.application())).kind()).isEqualTo(Kind.KILLED);
@@ -69,7 +68,7 @@ abstract class ClusterContract {
     @Test
     void aControllerThatDiesLeavesItsLastWords() throws IOException {
         Launch launch = launch("echo 'no driver for abfs' >>\"$1/stderr\"; exit 3");
-        cluster.launch(launch);
+        answer(() -> cluster.launch(launch), Finding.class);
         scriptExits(launch);
         Ending ending = ending(() -> cluster.observe(launch.application()));
         assertThat(ending.kind()).isEqualTo(Kind.FAILED);
@@ -96,6 +95,12 @@ abstract class ClusterContract {
     }
 
     private static Ending ending(Callable<Finding> call) {
-        return ((Ended) await().atMost(Duration.ofSeconds(60)).until(call, Ended.class::isInstance)).ending();
+        return answer(call, Ended.class).ending();
+    }
+
+    private static <T extends Finding> T answer(Callable<Finding> call, Class<T> wanted) {
+        return wanted.cast(await().atMost(Duration.ofSeconds(60))
+                .ignoreException(ClusterException.Pending.class)
+                .until(call, wanted::isInstance));
     }
 }

@@ -7,11 +7,14 @@ import dev.bobbin.testing.FaultProxy;
 import dev.bobbin.testing.LocalHadoop;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Tag("roomy")
 class YarnClusterIT extends ClusterContract {
+    static final HttpCalls HTTP = new HttpCalls(LocalHadoop.VERTX, Duration.ofSeconds(20), Optional.empty());
+
     @Override
     Cluster cluster() {
         return at(LocalHadoop.RESOURCE_MANAGER);
@@ -44,6 +47,6 @@ class YarnClusterIT extends ClusterContract {
     }
 
     private static Cluster at(String... urls) {
-        return new YarnCluster(new ResourceManager(LocalHadoop.VERTX, List.of(urls), Duration.ofSeconds(20)), LAYOUT);
+        return new YarnCluster(new ResourceManager(HTTP, List.of(urls)), LAYOUT);
     }
 }

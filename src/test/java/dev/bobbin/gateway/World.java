@@ -44,6 +44,9 @@ final class World implements AfterEachCallback {
     final MemoryStore output = new MemoryStore(clock);
     final FakeCluster cluster = new FakeCluster();
     final FakeCallbacks callbacks = new FakeCallbacks();
+    /** How gateways reach the cluster. */
+    Cluster route = cluster;
+
     int maxRunning;
     RandomGenerator random = new Random(1);
 
@@ -111,7 +114,7 @@ final class World implements AfterEachCallback {
                 callbacks,
                 clock,
                 random);
-        gateways.add(new Gateway(stores, intercept(Cluster.class, cluster, interceptor), options));
+        gateways.add(new Gateway(stores, intercept(Cluster.class, route, interceptor), options));
         return gateways.getLast();
     }
 

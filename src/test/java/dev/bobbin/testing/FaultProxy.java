@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import com.sun.net.httpserver.HttpsConfigurator;
+import com.sun.net.httpserver.HttpsServer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -15,6 +17,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.Executors;
+import javax.net.ssl.SSLContext;
 
 /** Stands between the gateway and a real service on loopback, and lets a test decide each request's fate. */
 public final class FaultProxy implements AutoCloseable {
@@ -22,6 +25,9 @@ public final class FaultProxy implements AutoCloseable {
 
     private static final Set<String> PER_HOP =
             Set.of("host", "connection", "content-length", "transfer-encoding", "expect");
+
+    private static final InetSocketAddress ANY_PORT = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+    private static final int BACKLOG = 1000;
 
     private final HttpServer server;
     private volatile Handler handler = PASS;
@@ -36,8 +42,20 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     public FaultProxy(String target) {
-        server = Unchecked.get(
-                () -> HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 1000));
+        this(target, Unchecked.get(() -> HttpServer.create(ANY_PORT, BACKLOG)));
+    }
+
+    /** Serves HTTPS. */
+    public FaultProxy(String target, SSLContext certificate) {
+        this(target, Unchecked.get(() -> {
+            HttpsServer secure = HttpsServer.create(ANY_PORT, BACKLOG);
+            secure.setHttpsConfigurator(new HttpsConfigurator(certificate));
+            return secure;
+        }));
+    }
+
+    private FaultProxy(String target, HttpServer server) {
+        this.server = server;
         server.setExecutor(Executors.newVirtualThreadPerTaskExecutor());
         server.createContext("/", exchange -> {
             try (exchange) {
@@ -50,7 +68,8 @@ public final class FaultProxy implements AutoCloseable {
     }
 
     public String url() {
-        return "http://127.0.0.1:" + server.getAddress().getPort();
+        return (server instanceof HttpsServer ? "https" : "http") + "://127.0.0.1:"
+                + server.getAddress().getPort();
     }
 
     public void set(Handler next) {
@@ -85,6 +104,10 @@ public final class FaultProxy implements AutoCloseable {
 
         public String query() {
             return String.valueOf(exchange.getRequestURI().getQuery());
+        }
+
+        public String header(String name) {
+            return exchange.getRequestHeaders().getFirst(name);
         }
 
         public String text() {

@@ -1,0 +1,183 @@
+package dev.bobbin.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.cluster.ClusterException.Pending;
+import dev.bobbin.cluster.ErrandFolder.Election;
+import dev.bobbin.cluster.Errands.Progress;
+import dev.bobbin.job.Child;
+import dev.bobbin.job.Ending;
+import dev.bobbin.job.Ending.Kind;
+import dev.bobbin.job.Observation.Ended;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.job.Observation.Posted;
+import dev.bobbin.protocol.Errand;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+
+/**
+ * YARN behind Templeton. A short Templeton job submits the application. Questions and kills go to the ResourceManager's
+ * REST API where that is exposed, and otherwise become Templeton jobs too, whose answers a later call picks up.
+ */
+public final class TempletonCluster implements Cluster {
+    private static final int LAUNCHER_TRIES = 3;
+    /** An elected launcher has only two small writes and the submission left to do. */
+    private static final int PAUSES_FOR_SUBMITTING = 12;
+
+    private static final Finding UNKNOWN = new Ended(Ending.UNKNOWN);
+
+    private final Errands errands;
+    private final NodeLayout layout;
+    private final Optional<Cluster> exposed;
+    private final MasterShare statedShare;
+    private final RandomGenerator random = new SecureRandom();
+
+    /** The share stands in for the scheduler's page if the REST API is not exposed. */
+    public TempletonCluster(Errands errands, NodeLayout layout, Optional<Cluster> exposed, MasterShare statedShare) {
+        this.errands = errands;
+        this.layout = layout;
+        this.exposed = exposed;
+        this.statedShare = statedShare;
+    }
+
+    @Override
+    public boolean isYarn() {
+        return true;
+    }
+
+    @Override
+    public boolean isBlind() {
+        return exposed.isEmpty();
+    }
+
+    /** The pass for the application's errands. */
+    @Override
+    public String reserve(String user) {
+        byte[] pass = new byte[16];
+        random.nextBytes(pass);
+        return HexFormat.of().formatHex(pass);
+    }
+
+    @Override
+    public Optional<String> identify(Application application) {
+        return errands.folder(application).applicationId();
+    }
+
+    @Override
+    public Finding launch(Launch launch) {
+        ErrandFolder folder = errands.folder(launch.application());
+        Optional<Election> election = folder.election();
+        if (election.isPresent()) {
+            return election.get().abandoned() ? abandoned(folder) : submitted(folder, election.get());
+        }
+        Progress progress =
+                errands.pursue(folder, Errand.LAUNCH, "none", () -> folder.placeOrder(Submission.of(launch, layout)));
+        if (progress.ended() >= LAUNCHER_TRIES && folder.abandon()) {
+            return abandoned(folder);
+        }
+        throw pending("submit the application", progress);
+    }
+
+    @Override
+    public Finding observe(Application application) {
+        ErrandFolder folder = errands.folder(application);
+        Optional<String> id = folder.applicationId();
+        if (id.isEmpty()) {
+            return UNKNOWN;
+        }
+        if (exposed.isPresent()) {
+            return exposed.get().observe(named(application, id.get()));
+        }
+        Optional<Finding> latest = latest(folder);
+        if (latest.isPresent() && latest.get() instanceof Ended) {
+            return latest.get();
+        }
+        Progress progress = errands.pursue(folder, Errand.OBSERVE, id.get(), () -> {});
+        return latest.orElseThrow(() -> pending("ask about the application", progress));
+    }
+
+    @Override
+    public Finding kill(Application application) {
+        ErrandFolder folder = errands.folder(application);
+        Optional<String> id = folder.applicationId();
+        if (id.isEmpty()) {
+            boolean prevented =
+                    folder.abandon() && errands.progress(folder, Errand.LAUNCH).isPresent();
+            return prevented ? new Ended(Ending.of(Kind.KILLED, "Stopped before it was submitted.")) : UNKNOWN;
+        }
+        if (exposed.isPresent()) {
+            return exposed.get().kill(named(application, id.get()));
+        }
+        return latest(folder)
+                .filter(Ended.class::isInstance)
+                .orElseThrow(
+                        () -> pending("kill the application", errands.pursue(folder, Errand.KILL, id.get(), () -> {})));
+    }
+
+    /** One errand is enough, since it stays until all are over, and looks twice. */
+    @Override
+    public List<Child> killChildren(Application parent, String tag) {
+        if (exposed.isPresent()) {
+            return exposed.get().killChildren(parent, tag);
+        }
+        ErrandFolder folder = errands.folder(parent);
+        return folder
+                .answer(Errand.KILL_CHILDREN)
+                .orElseThrow(() ->
+                        pending("kill the job's children", errands.pursue(folder, Errand.KILL_CHILDREN, tag, () -> {})))
+                .stream()
+                .map(ApplicationReports::child)
+                .toList();
+    }
+
+    @Override
+    public MasterShare masterShare(String queue, String user) {
+        return exposed.map(rest -> rest.masterShare(queue, user)).orElse(statedShare);
+    }
+
+    private Finding submitted(ErrandFolder folder, Election election) {
+        Optional<Finding> answer = finding(folder, Errand.LAUNCH);
+        if (answer.isEmpty() && election.age().compareTo(errands.pause().multipliedBy(PAUSES_FOR_SUBMITTING)) < 0) {
+            throw new Pending("A Templeton job is submitting the application.");
+        }
+        // A post that raced with the election has placed it again.
+        folder.eraseOrder();
+        if (answer.isPresent()) {
+            return answer.get() instanceof Ended ended ? ended : new Posted();
+        }
+        // The launcher died. Without an id it cannot have submitted anything; with one, YARN must be asked.
+        return folder.applicationId().isPresent() ? new Posted() : UNKNOWN;
+    }
+
+    private Finding abandoned(ErrandFolder folder) {
+        String news =
+                errands.progress(folder, Errand.LAUNCH).map(Progress::news).orElse("");
+        return new Ended(Ending.of(Kind.FAILED, "no Templeton job submitted its application. " + news));
+    }
+
+    /** An ending is for good, whichever errand saw it. Anything else is as old as the last errand. */
+    private static Optional<Finding> latest(ErrandFolder folder) {
+        List<Finding> answers = List.of(Errand.KILL, Errand.OBSERVE, Errand.LAUNCH).stream()
+                .flatMap(errand -> finding(folder, errand).stream())
+                .toList();
+        return answers.stream()
+                .filter(Ended.class::isInstance)
+                .findFirst()
+                .or(() -> answers.stream().findFirst());
+    }
+
+    private static Optional<Finding> finding(ErrandFolder folder, Errand errand) {
+        Optional<List<JsonNode>> answer = folder.answer(errand);
+        return answer.map(reports -> reports.isEmpty() ? UNKNOWN : ApplicationReports.read(reports.getFirst()));
+    }
+
+    private static Pending pending(String purpose, Progress progress) {
+        return new Pending(("Waiting for a Templeton job to " + purpose + ". " + progress.news()).strip());
+    }
+
+    private static Application named(Application reserved, String id) {
+        return new Application(reserved.launchName(), id, reserved.user());
+    }
+}

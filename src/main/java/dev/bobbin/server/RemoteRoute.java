@@ -1,0 +1,71 @@
+package dev.bobbin.server;
+
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.Cluster.MasterShare;
+import dev.bobbin.cluster.Errands;
+import dev.bobbin.cluster.HttpCalls;
+import dev.bobbin.cluster.HttpCalls.Login;
+import dev.bobbin.cluster.NodeLayout;
+import dev.bobbin.cluster.Templeton;
+import dev.bobbin.cluster.TempletonCluster;
+import dev.bobbin.gateway.Bundled;
+import dev.bobbin.protocol.Names;
+import dev.bobbin.storage.Stores;
+import io.quarkus.runtime.configuration.ConfigurationException;
+import io.vertx.core.Vertx;
+import java.time.Duration;
+import java.util.Optional;
+import org.apache.commons.lang3.StringUtils;
+
+/** Checks the settings for launching through Templeton, and builds that cluster. */
+final class RemoteRoute {
+    /** Azure Blob tells a blob's age in whole seconds. */
+    private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+
+    private final RemoteSettings settings;
+    private final String url;
+
+    RemoteRoute(RemoteSettings settings) {
+        this.settings = settings;
+        this.url = StringUtils.stripEnd(settings.url().orElseThrow().replaceFirst("/templeton/v1/*$", ""), "/");
+        require(Backends.isAddress(url), "url must be an address such as https://acme.azurehdinsight.net");
+        require(
+                settings.user().isPresent() == settings.password().isPresent(),
+                "user and bobbin.remote.password go together");
+        require(
+                settings.password().isEmpty() || url.startsWith("https:") || Backends.isLoopback(url),
+                "url must be https, since the password is sent there");
+        require(settings.pause().compareTo(SHORTEST_PAUSE) >= 0, "pause must be 1s or more");
+        require(settings.timeout().isPositive(), "timeout must be above zero");
+        require(settings.templetonMasterMb() >= 0, "templeton-master-mb must not be negative");
+        require(
+                settings.masterShareMb().orElse(Integer.MAX_VALUE) > settings.templetonMasterMb(),
+                "master-share-mb must be above bobbin.remote.templeton-master-mb");
+    }
+
+    Optional<Login> login() {
+        return settings.user()
+                .map(user -> new Login(url, user, settings.password().orElseThrow()));
+    }
+
+    Cluster cluster(Vertx vertx, Stores stores, NodeLayout layout, Optional<Cluster> exposed) {
+        Templeton templeton = new Templeton(new HttpCalls(vertx, settings.timeout(), login()), url);
+        Errands errands = new Errands(templeton, stores, () -> Bundled.read(Names.JAR), settings.pause());
+        return new TempletonCluster(errands, layout, exposed, share());
+    }
+
+    /** Room is kept for the master of the Templeton job that would kill one of the others. */
+    private MasterShare share() {
+        if (settings.masterShareMb().isEmpty()) {
+            return MasterShare.UNKNOWN;
+        }
+        long left = settings.masterShareMb().getAsInt() - settings.templetonMasterMb();
+        return new MasterShare(left, left);
+    }
+
+    private static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new ConfigurationException("bobbin.remote." + otherwise);
+        }
+    }
+}

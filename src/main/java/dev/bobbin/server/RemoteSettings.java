@@ -1,0 +1,26 @@
+package dev.bobbin.server;
+
+import io.smallrye.config.WithDefault;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+/** The settings under {@code bobbin.remote.}, which docs/remote-launching.md explains. */
+public interface RemoteSettings {
+    Optional<String> url();
+
+    Optional<String> user();
+
+    Optional<String> password();
+
+    @WithDefault("10s")
+    Duration pause();
+
+    @WithDefault("60s")
+    Duration timeout();
+
+    OptionalInt masterShareMb();
+
+    @WithDefault("2048")
+    int templetonMasterMb();
+}

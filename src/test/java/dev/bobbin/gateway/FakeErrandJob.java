@@ -1,0 +1,98 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.cluster.Cluster.Application;
+import dev.bobbin.cluster.Launch;
+import dev.bobbin.job.Child;
+import dev.bobbin.job.Ending.Kind;
+import dev.bobbin.job.Observation.Ended;
+import dev.bobbin.job.Observation.Finding;
+import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.Errand;
+import dev.bobbin.testing.TempletonServer;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+
+/** Does on the fake cluster what a Templeton job would, when the test says so. */
+final class FakeErrandJob {
+    private final World world;
+    private final TempletonServer.Job job;
+    private final String folder;
+    private final String pass;
+
+    FakeErrandJob(World world, TempletonServer.Job job) {
+        this.world = world;
+        this.job = job;
+        this.folder = job.arguments().get(1).replace(world.staging.clusterUri(""), "");
+        this.pass = job.arguments().get(2);
+    }
+
+    void run() {
+        Errand errand = Errand.valueOf(job.arguments().getFirst());
+        Application subject = new Application("", job.arguments().get(3), job.user());
+        switch (errand) {
+            case LAUNCH ->
+                elect().ifPresent(launch -> {
+                    identify(launch);
+                    world.cluster.launch(launch);
+                    answer(errand, world.cluster.observe(launch.application()));
+                });
+            case OBSERVE -> answer(errand, world.cluster.observe(subject));
+            case KILL -> answer(errand, world.cluster.kill(subject));
+            case KILL_CHILDREN -> {
+                Properties answer = new Properties();
+                List<Child> children = world.cluster.killChildren(subject, subject.id());
+                for (int i = 0; i < children.size(); i++) {
+                    answer.setProperty("/" + i + "/id", children.get(i).id());
+                    answer.setProperty("/" + i + "/state", "KILLED");
+                }
+                write(errand.answer(), answer);
+            }
+        }
+        job.exit().complete(0);
+    }
+
+    /** A launcher's first half. */
+    Optional<Launch> elect() {
+        Optional<Properties> order = world.staging
+                .read(folder + Errand.ORDER)
+                .flatMap(blob -> Errand.unseal(blob.content(), pass, Errand.ORDER));
+        world.staging.delete(folder + Errand.ORDER);
+        return order.filter(read -> world.staging
+                        .create(folder + Errand.ELECTED, new byte[0])
+                        .isPresent())
+                .map(this::launch);
+    }
+
+    void identify(Launch launch) {
+        Properties identity = new Properties();
+        identity.setProperty(Errand.ID, launch.application().id());
+        write(Errand.IDENTITY, identity);
+    }
+
+    private Launch launch(Properties order) {
+        String key = order.getProperty("/am-container-spec/credentials/secrets/entry/0/value");
+        Application application = new Application(
+                order.getProperty("/application-tags/tag/0"), world.cluster.reserve(job.user()), job.user());
+        AttemptKey attemptKey = new AttemptKey(new String(Base64.getDecoder().decode(key), UTF_8));
+        return new Launch(application, "", null, List.of(), "", attemptKey, "");
+    }
+
+    private void answer(Errand errand, Finding finding) {
+        Properties answer = new Properties();
+        if (!(finding instanceof Ended(var ending))) {
+            answer.setProperty("/0/state", "ACCEPTED");
+        } else if (ending.kind() != Kind.UNKNOWN) {
+            answer.setProperty("/0/state", ending.kind().name().replace("QUEUE_FULL", "FAILED"));
+            answer.setProperty("/0/diagnostics", ending.diagnostics());
+        }
+        write(errand.answer(), answer);
+    }
+
+    private void write(String name, Properties content) {
+        world.staging.put(folder + name, Errand.seal(content, pass, name));
+    }
+}

@@ -1,0 +1,301 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.api.v1.JobRequestReader;
+import dev.bobbin.api.v1.JobViews;
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.Cluster.MasterShare;
+import dev.bobbin.cluster.Errands;
+import dev.bobbin.cluster.Launch;
+import dev.bobbin.cluster.NodeLayout;
+import dev.bobbin.cluster.TempletonCluster;
+import dev.bobbin.job.Ending;
+import dev.bobbin.job.Ending.Kind;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.Outcome.Cause;
+import dev.bobbin.job.State;
+import dev.bobbin.protocol.Errand;
+import dev.bobbin.protocol.Report;
+import dev.bobbin.protocol.Report.End;
+import dev.bobbin.storage.Stores;
+import dev.bobbin.testing.Api;
+import dev.bobbin.testing.FaultProxy;
+import dev.bobbin.testing.TempletonServer;
+import dev.bobbin.testing.TempletonServer.Habit;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.function.Predicate;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** The route through Templeton, with the fake cluster behind it. Its jobs run only when a test lets them. */
+class RemoteLaunchTest {
+    @RegisterExtension
+    final World world = new World();
+
+    @AutoClose
+    final TempletonServer server = new TempletonServer(new FaultProxy("unused"), job -> {});
+
+    @BeforeEach
+    void blind() {
+        route(Optional.empty());
+    }
+
+    @Test
+    void aHealthyJobCostsOneTempletonJobAndShowsNoIdBeforeItHasOne() {
+        world.maxRunning = 1;
+        JobId id = world.submit();
+        Job waiting = world.look(id);
+        assertThat(waiting.message()).contains("Waiting for a Templeton job", "job_7_0000");
+        assertThat(JobViews.full(waiting).get("applicationId").isNull()).isTrue();
+        assertThat(JobViews.full(waiting).toString())
+                .doesNotContain(waiting.attempt().placement().reservation());
+
+        FakeController controller = launched(id).start();
+        assertThat(JobViews.full(world.look(id)).get("applicationId").asText()).isEqualTo("application_1_1");
+        controller.exits(0);
+        assertThat(world.untilSettled(id).state()).isEqualTo(State.SUCCESS);
+        assertThat(errands(id)).containsExactly("LAUNCH");
+        world.assertNothingOwed();
+    }
+
+    @Test
+    void neitherTheArgumentsNorStorageAloneGiveTheKeyOrTheUsersText() {
+        JobId id = world.submit("name", "my name");
+        Job job = world.look(id);
+        String key = Attempts.key(job).text();
+        String encoded = Base64.getEncoder().encodeToString(key.getBytes(UTF_8));
+        assertThat(server.jobs().getFirst().form().toString()).doesNotContain(key, encoded, "my name");
+        assertThat(world.staging.names("user/"))
+                .anyMatch(name -> name.endsWith("/order"))
+                .allSatisfy(name -> assertThat(name
+                                + new String(
+                                        world.staging.read(name).orElseThrow().content(), UTF_8))
+                        .doesNotContain(key, encoded, job.attempt().placement().reservation()));
+    }
+
+    @Test
+    void anIdThatIsNotSealedWithThePassIsNotBelieved() {
+        JobId id = world.submit();
+        world.look(id);
+        String order = world.staging.names("user/").getLast();
+        Properties identity = new Properties();
+        identity.setProperty(Errand.ID, "application_9_9");
+        for (byte[] content : List.of(Errand.seal(identity, "guess", Errand.IDENTITY), new byte[0], new byte[3])) {
+            assertThat(order).endsWith(Errand.ORDER);
+            world.staging.put(order.replace(Errand.ORDER, Errand.IDENTITY), content);
+            assertThat(world.look(id).attempt().placement().applicationId()).isNull();
+        }
+    }
+
+    @Test
+    void postsWithAnUnknownFateThinOutHoweverManyGatewaysLook() {
+        server.habits.addAll(List.of(Habit.LOST_REPLY, Habit.BAD_GATEWAY, Habit.BUSY));
+        server.habits.addAll(Collections.nCopies(100, Habit.LOST_REPLY));
+        JobId id = world.submit();
+        Gateway other = world.newGateway((method, arguments) -> {});
+        for (int second = 0; second < 600; second++) {
+            other.sweep();
+            world.lookAfter(Duration.ofSeconds(1), id);
+        }
+        assertThat(server.requests).hasValue(6);
+
+        launched(id).start().exits(0);
+        assertThat(world.untilSettled(id).state()).isEqualTo(State.SUCCESS);
+        assertThat(world.cluster.launches()).hasSize(1);
+    }
+
+    @Test
+    void aBusyStatusCallStartsNoSecondLauncherAndABrokenOneDoes() {
+        JobId id = world.submit();
+        world.look(id);
+        server.statusFault = 429;
+        for (int minute = 0; minute < 5; minute++) {
+            assertThat(world.lookAfter(Duration.ofMinutes(1), id).message()).contains("429");
+        }
+        assertThat(errands(id)).hasSize(1);
+        server.statusFault = 500;
+        world.until(id, job -> errands(id).size() == 2);
+    }
+
+    @Test
+    void threeLaunchersThatFailEndTheJobAndALateOneSubmitsNothing() {
+        server.habits.addAll(List.of(Habit.LOST_REPLY, Habit.REFUSES, Habit.REFUSES));
+        JobId id = world.submit();
+        world.until(id, job -> server.jobs().size() == 2);
+        server.jobs().getLast().exit().complete(1);
+        Job failed = world.untilSettled(id);
+        assertThat(failed.attempt().outcome().cause()).isEqualTo(Cause.LAUNCH_FAILED);
+        assertThat(failed.message()).contains("job_7_0001 exited with 1");
+        runErrands();
+        assertThat(world.cluster.launches()).isEmpty();
+    }
+
+    @Test
+    void aCancelBeforeTheLauncherRunsIsFinalAtOnceAndLeavesNoKey() {
+        JobId id = world.submit();
+        world.look(id);
+        world.gateway().cancel(World.ALICE, id);
+        Job job = world.lookAfter(Duration.ofSeconds(1), id);
+        assertThat(job.isSettled()).isTrue();
+        assertThat(job.message()).isEqualTo("Cancelled before it started.");
+        assertThat(world.staging.names("user/")).noneMatch(name -> name.endsWith("/order"));
+        runErrands();
+        assertThat(world.cluster.launches()).isEmpty();
+    }
+
+    @Test
+    void anApplicationThatArrivesAfterItsCancelRunsNothingAndIsKilled() {
+        JobId id = world.submit();
+        world.look(id);
+        FakeErrandJob launcher = new FakeErrandJob(world, server.jobs().getFirst());
+        Launch launch = launcher.elect().orElseThrow();
+        world.gateway().cancel(World.ALICE, id);
+        world.until(id, job -> job.state() == State.CANCELLED);
+        launcher.identify(launch);
+        world.cluster.launch(launch);
+        untilWithErrands(id, Job::isSettled);
+        world.assertNothingOwed();
+        assertThat(world.controller(launch).claim()).isFalse();
+    }
+
+    @Test
+    void aLauncherThatDiesBeforeItSubmitsCostsNoRetry() {
+        for (boolean identified : List.of(false, true)) {
+            JobId id = world.submit();
+            world.look(id);
+            FakeErrandJob launcher = new FakeErrandJob(world, server.jobs().getLast());
+            Launch lost = launcher.elect().orElseThrow();
+            if (identified) {
+                launcher.identify(lost);
+            }
+            untilWithErrands(id, job -> job.attempt().number() == 2);
+            launched(id).start().exits(0);
+            assertThat(world.untilSettled(id).state()).isEqualTo(State.SUCCESS);
+        }
+    }
+
+    @Test
+    void aLauncherThatDiesAfterItSubmitsIsNotMissed() {
+        JobId id = world.submit();
+        world.look(id);
+        FakeErrandJob launcher = new FakeErrandJob(world, server.jobs().getFirst());
+        Launch launch = launcher.elect().orElseThrow();
+        launcher.identify(launch);
+        world.cluster.launch(launch);
+        world.controller(launch).start().exits(0);
+        assertThat(world.look(id).state()).isEqualTo(State.SUCCESS);
+    }
+
+    @Test
+    void aFullQueueGetsANewApplication() {
+        world.cluster.turnsAway = Ending.of(Kind.QUEUE_FULL, "Queue root.a already has 1 applications");
+        JobId id = world.submit();
+        assertThat(untilWithErrands(id, job -> job.message().contains("queue is full"))
+                        .state())
+                .isEqualTo(State.READY);
+        world.cluster.turnsAway = null;
+        launched(id).start().exits(0);
+        Job job = world.untilSettled(id);
+        assertThat(job.state()).isEqualTo(State.SUCCESS);
+        assertThat(job.attempts()).hasSize(1);
+        assertThat(job.attempt().placement().applicationId()).isEqualTo("application_1_2");
+    }
+
+    @Test
+    void anApplicationThatNeverStartsIsAskedAboutLessAndLessAndKilledAtItsTimeout() {
+        JobId id = world.submit("queueTimeout", "15m");
+        launched(id);
+        assertThat(untilWithErrands(id, Job::isSettled).attempt().outcome().cause())
+                .isEqualTo(Cause.QUEUE_TIMEOUT);
+        assertThat(errands(id)).containsOnlyOnce("LAUNCH", "KILL").hasSizeBetween(4, 9);
+        world.assertNothingOwed();
+    }
+
+    @Test
+    void aCancelWaitsForOneSecondJobWhetherOrNotTheControllerObeys() {
+        for (boolean obeys : List.of(true, false)) {
+            JobId id = world.submit();
+            FakeController controller = launched(id).start();
+            world.look(id);
+            world.gateway().cancel(World.ALICE, id);
+            world.until(id, job -> controller.isSignalled());
+            if (obeys) {
+                controller.result(End.STOPPED, 143, new Report()).dies(Kind.FINISHED, "");
+            }
+            for (int look = 0; look < 400; look++) {
+                assertThat(world.lookAfter(Duration.ofMillis(250), id).state()).isEqualTo(State.CANCELLING);
+            }
+            assertThat(untilWithErrands(id, Job::isSettled).state()).isEqualTo(State.CANCELLED);
+            assertThat(errands(id)).containsExactly("LAUNCH", "KILL");
+        }
+        world.assertNothingOwed();
+    }
+
+    @Test
+    void aDeadControllerFailsTheJobOnceItsChildrenAreKilled() {
+        JobId id = submitTool();
+        FakeController controller = launched(id).start();
+        world.cluster.startChild(world.look(id).childTag(), "application_2_1");
+        controller.dies(Kind.FAILED, "appattempt_1_1_1 lost its node");
+        Job failed = untilWithErrands(id, job -> job.state().isFinal());
+        assertThat(failed.message()).contains("without a result", "lost its node");
+        assertThat(world.cluster.runningChildren()).isEmpty();
+        untilWithErrands(id, Job::isSettled);
+        assertThat(errands(id)).containsExactly("LAUNCH", "OBSERVE", "KILL_CHILDREN");
+    }
+
+    @Test
+    void anExposedResourceManagerSparesEverySecondJob() {
+        route(Optional.of(world.cluster));
+        JobId id = submitTool();
+        launched(id).start();
+        world.cluster.startChild(world.look(id).childTag(), "application_2_1");
+        world.gateway().cancel(World.ALICE, id);
+        assertThat(world.untilSettled(id).state()).isEqualTo(State.CANCELLED);
+        assertThat(world.cluster.runningChildren()).isEmpty();
+        assertThat(errands(id)).containsExactly("LAUNCH");
+        world.assertNothingOwed();
+    }
+
+    private void route(Optional<Cluster> exposed) {
+        Stores stores = new Stores(world.records, world.staging, world.output);
+        Errands errands = new Errands(server.client(), stores, () -> new byte[1], Duration.ofSeconds(10));
+        world.route = new TempletonCluster(errands, new NodeLayout("java", "", ""), exposed, MasterShare.UNKNOWN);
+    }
+
+    private JobId submitTool() {
+        JobRequest request = JobRequestReader.read(Api.JSON.valueToTree(Map.of("kind", "hive", "execute", "select 1")));
+        return world.gateway().submit(World.ALICE, request, null).job().id();
+    }
+
+    private FakeController launched(JobId id) {
+        untilWithErrands(id, job -> job.attempt().posted());
+        return world.controller(id);
+    }
+
+    private Job untilWithErrands(JobId id, Predicate<Job> condition) {
+        return world.until(id, job -> {
+            runErrands();
+            return condition.test(job);
+        });
+    }
+
+    private void runErrands() {
+        server.jobs().stream().filter(job -> !job.exit().isDone()).forEach(job -> new FakeErrandJob(world, job).run());
+    }
+
+    private List<String> errands(JobId id) {
+        return server.errands(id.text());
+    }
+}
