@@ -31,6 +31,8 @@ public final class HadoopStorage implements Storage {
         configuration.setInt("fs.azure.readaheadqueue.depth", 0);
         configuration.setInt("fs.azure.read.readahead.blocksize", 16 << 10);
         configuration.setBoolean("fs.azure.enable.conditional.create.overwrite", false);
+        // With this on, as by default in Hadoop 3.5, a create on the Blob endpoint looks and then overwrites.
+        configuration.setBoolean("fs.azure.enable.create.blob.idempotency", false);
     }
 
     @Override
