@@ -59,7 +59,7 @@ final class RemoteRoute {
         if (settings.masterShareMb().isEmpty()) {
             return MasterShare.UNKNOWN;
         }
-        long left = settings.masterShareMb().getAsInt() - settings.templetonMasterMb();
+        int left = settings.masterShareMb().getAsInt() - settings.templetonMasterMb();
         return new MasterShare(left, left);
     }
 

@@ -29,7 +29,6 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.function.Predicate;
@@ -275,7 +274,7 @@ class RemoteLaunchTest {
     }
 
     private JobId submitTool() {
-        JobRequest request = JobRequestReader.read(Api.JSON.valueToTree(Map.of("kind", "hive", "execute", "select 1")));
+        JobRequest request = JobRequestReader.read(Api.JSON.valueToTree(Api.tool("hive", "execute", "select 1")));
         return world.gateway().submit(World.ALICE, request, null).job().id();
     }
 

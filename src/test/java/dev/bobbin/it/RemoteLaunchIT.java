@@ -70,7 +70,7 @@ class RemoteLaunchIT {
 
     @Test
     void repeatedPostsGiveOneApplicationAndOneExecution() throws IOException {
-        server.habits.addAll(List.of(Habit.BUSY, Habit.LOST_REPLY_TO_TWO, Habit.BAD_GATEWAY));
+        server.habits.addAll(List.of(Habit.BUSY, Habit.LOST_REPLY_TO_TWO));
         String name = "$(touch " + folder + "/shell) 'ü\" {{A}}";
         String id = blind.alice.submit(shell(
                 "echo \"$USER $WORD\" >>" + folder + "/runs; cat a.txt",
@@ -143,15 +143,19 @@ class RemoteLaunchIT {
     }
 
     @Test
+    void aJarRunsItsChildThoughThePostGot502() throws IOException {
+        server.exposesYarn = true;
+        server.habits.add(Habit.BAD_GATEWAY);
+        JsonNode job = sighted.bob.run(estimatePi(sighted.bob, "10"), "SUCCESS");
+        assertThat(sighted.bob.log(job.path("id").asText(), "stdout")).containsOnlyOnce("Estimated value of Pi");
+        assertThat(job.path("children").findValuesAsText("state")).containsExactly("SUCCEEDED");
+        assertThat(server.errands(job.path("id").asText())).containsOnly("LAUNCH");
+    }
+
+    @Test
     void aDeadControllersChildIsKilledByASecondJob() throws IOException {
         Api api = blind.alice;
-        byte[] examples = Files.readAllBytes(LocalHadoop.FOLDER.resolve("home/examples/hadoop-mapreduce-examples.jar"));
-        String id = api.submit(Map.of(
-                "kind", "mapreduce",
-                "jar", "examples.jar",
-                "mainClass", "org.apache.hadoop.examples.QuasiMonteCarlo",
-                "args", List.of("1", "100000000000"),
-                "resources", List.of(api.resource("examples.jar", "file", examples))));
+        String id = api.submit(estimatePi(api, "100000000000"));
         JsonNode running = api.awaitJob(id, job -> job.at("/children/0").has("id"));
         String child = running.at("/children/0/id").asText();
         LocalHadoop.send(
@@ -182,6 +186,16 @@ class RemoteLaunchIT {
         });
         assertThat(server.errands(seen)).containsExactly("LAUNCH");
         assertThat(server.errands(unseen)).containsOnlyOnce("LAUNCH", "KILL");
+    }
+
+    private static Map<String, Object> estimatePi(Api api, String samples) throws IOException {
+        byte[] examples = Files.readAllBytes(LocalHadoop.FOLDER.resolve("home/examples/hadoop-mapreduce-examples.jar"));
+        return Map.of(
+                "kind", "mapreduce",
+                "jar", "examples.jar",
+                "mainClass", "org.apache.hadoop.examples.QuasiMonteCarlo",
+                "args", List.of("1", samples),
+                "resources", List.of(api.resource("examples.jar", "file", examples)));
     }
 
     private static Map<String, String> settings() {

@@ -64,6 +64,7 @@ class JobRulesPropertyTest {
         private final Random random;
         private final Map<Integer, Truth> truths = new HashMap<>();
         private final List<Observation> earlier = new ArrayList<>();
+        private final boolean blind;
         private Instant now = Instant.parse("2027-01-01T00:00:00Z");
         private Job job;
         private boolean stormy = true;
@@ -72,6 +73,7 @@ class JobRulesPropertyTest {
 
         History(int seed) {
             random = new Random(seed * 7919L);
+            blind = seed % 3 == 0;
             Map<String, Object> request =
                     random.nextBoolean() ? Api.job(List.of("work")) : Api.tool("mapreduce", "jar", "/a.jar");
             request.put("retries", random.nextInt(3));
@@ -97,8 +99,10 @@ class JobRulesPropertyTest {
                     decide(earlier.get(random.nextInt(earlier.size())));
                 }
             }
+            assertThat(truths.values()).noneMatch(truth -> truth.running || truth.child);
+            // A blind gateway leaves a controller that has given its result to exit by itself.
             assertThat(truths.values())
-                    .noneMatch(truth -> truth.running || truth.child || truth.application instanceof Alive);
+                    .noneMatch(truth -> truth.application instanceof Alive && !(blind && truth.result != null));
             assertThat(callbacks > 0).isEqualTo(job.spec().callback() != null);
             assertThat(job.secrets()).isEqualTo(new Secrets(null, Map.of()));
             long executions = truths.values().stream()
@@ -188,11 +192,25 @@ class JobRulesPropertyTest {
                     && rarely(6)) {
                 return new Blocked("down");
             }
+            Placement placement = job.attempt().placement();
+            if (placement != null
+                    && placement.applicationId() == null
+                    && placement.reservation().equals(truth.applicationId)) {
+                return new Observation.Identified(truth.applicationId);
+            }
             return switch (step) {
                 case PREPARE -> {
                     StagedFile file = new StagedFile("f", 1, 1);
                     yield new Placed(
-                            new Placement("app" + ++reserved, "app" + reserved, false, file, file, file, "", now),
+                            new Placement(
+                                    "app" + ++reserved,
+                                    blind ? null : "app" + reserved,
+                                    blind,
+                                    file,
+                                    file,
+                                    file,
+                                    "",
+                                    now),
                             random.nextBoolean() ? 1 : null);
                 }
                 case POST -> post(truth);
@@ -203,7 +221,7 @@ class JobRulesPropertyTest {
                     if (truth.running && !rarely(2)) {
                         finish(truth, Result.End.STOPPED, 143);
                     }
-                    yield truth.application;
+                    yield blind ? new Observation.Signalled() : truth.application;
                 }
                 case KILL -> end(truth, Kind.KILLED);
                 case SALVAGE -> new Salvaged(hear(truth), LogSizes.EMPTY, "");
@@ -218,7 +236,7 @@ class JobRulesPropertyTest {
         }
 
         private Finding post(Truth truth) {
-            String id = job.attempt().placement().applicationId();
+            String id = job.attempt().placement().reservation();
             if (!id.equals(truth.applicationId) || truth.application.equals(new Truth().application)) {
                 truth.applicationId = id;
                 truth.application = rarely(5) ? new Ended(Ending.of(Kind.QUEUE_FULL, "full")) : new Alive(null);
