@@ -4,7 +4,7 @@
 export BOBBIN_CONTROLLER_LOG_DIR=$1
 exec >>"$1/stderr" 2>&1
 
-if ! java=$(type -P -- "$BOBBIN_CONTROLLER_JAVA"); then
+if ! java=$(type -P -- "${BOBBIN_CONTROLLER_JAVA:?}"); then
   echo "There is no Java at '$BOBBIN_CONTROLLER_JAVA' on $HOSTNAME. Set bobbin.cluster.java on the gateway."
   exit 127
 fi
@@ -39,7 +39,7 @@ IFS=:
 # shellcheck disable=SC2086 # the classpath's wildcards are to be expanded
 version=$(stat -Lc '%n %s %Y' "$java" "$BOBBIN_CONTROLLER_JAR" $BOBBIN_CONTROLLER_CLASSPATH 2>/dev/null | md5sum)
 archives=${LOCAL_USER_DIRS%%,*}/bobbin-classes
-archive=$archives/${version%% *}-$BOBBIN_CONTROLLER_ROLE
+archive=$archives/${version%% *}-${BOBBIN_CONTROLLER_ROLE:?}
 if [[ -s $archive ]]; then
   BOBBIN_CONTROLLER_CLASS_DATA=-XX:SharedArchiveFile=$archive
   exec "${jvm[@]}" -Xshare:auto "$BOBBIN_CONTROLLER_CLASS_DATA" "$main"

@@ -17,5 +17,4 @@ public record Compatibility(
         boolean listDescending,
         boolean busyAs429,
         Map<String, String> versions,
-        Duration livyPatience,
-        boolean livyFindPasswords) {}
+        Duration livyPatience) {}

@@ -14,6 +14,7 @@ import dev.bobbin.storage.Stores;
 import java.io.StringWriter;
 import java.net.URI;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,9 +43,11 @@ final class DescriptorWriter {
             xml.writeStartElement("descriptor");
             writeHeader(xml, job);
             Translation.Invocation invocation = invocation(job);
+            Map<String, String> secrets = new HashMap<>(job.secrets().values());
+            secrets.putAll(invocation.secrets().values());
             for (Text argument : invocation.command()) {
                 xml.writeStartElement("argument");
-                writeValue(xml, argument, job);
+                writeValue(xml, argument, job, secrets);
             }
             Map<String, Text> environment = new TreeMap<>(job.spec().env());
             job.spec().secretNames().forEach(name -> environment.put(name, Text.of(Text.Source.SECRET, name)));
@@ -52,7 +55,7 @@ final class DescriptorWriter {
             for (Map.Entry<String, Text> variable : environment.entrySet()) {
                 xml.writeStartElement("variable");
                 xml.writeAttribute("name", variable.getKey());
-                writeValue(xml, variable.getValue(), job);
+                writeValue(xml, variable.getValue(), job, secrets);
             }
             for (int i = 0; i < job.spec().resources().size(); i++) {
                 writeResource(xml, job, i);
@@ -70,7 +73,7 @@ final class DescriptorWriter {
     private Translation.Invocation invocation(Job job) {
         JobSpec spec = job.spec();
         return spec.kind().isTool()
-                ? Kinds.of(spec.kind()).translate(new Translation.Order(spec, job.childTag(), onYarn))
+                ? Kinds.of(spec.kind()).translate(new Translation.Order(spec, job.secrets(), job.childTag(), onYarn))
                 : new Translation.Invocation(spec.command(), Map.of());
     }
 
@@ -117,15 +120,15 @@ final class DescriptorWriter {
         }
     }
 
-    private static void writeValue(XMLStreamWriter xml, Text value, Job job) throws XMLStreamException {
+    private static void writeValue(XMLStreamWriter xml, Text value, Job job, Map<String, String> secrets)
+            throws XMLStreamException {
         for (Text.Part part : value.parts()) {
             switch (part.source()) {
                 case LITERAL -> writePart(xml, "text", base64(part.value()));
                 case REFERENCE -> writePart(xml, "reference", part.value());
                 case SECRET -> {
                     AttemptKey key = Attempts.key(job);
-                    String secret =
-                            Objects.requireNonNull(job.secrets().values().get(part.value()));
+                    String secret = Objects.requireNonNull(secrets.get(part.value()));
                     writePart(xml, "secret", key.seal(secret));
                 }
             }

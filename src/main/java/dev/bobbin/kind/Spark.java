@@ -2,8 +2,10 @@ package dev.bobbin.kind;
 
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Option;
+import dev.bobbin.job.Secrets;
 import dev.bobbin.job.Text;
 import dev.bobbin.job.Tool;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -79,14 +81,15 @@ final class Spark implements Translation {
         Tool tool = order.tool();
         SparkDriver driver = order.onYarn() ? SparkDriver.of(tool) : SparkDriver.LOCAL;
         List<Text> args = tool.values(Option.ARGS);
+        Map<String, String> escaped = new HashMap<>();
         Arguments command = SparkFiles.preparation(tool, driver)
                 .add(Node.PROGRAM)
                 .add(driver.flags(tool))
                 .each("--conf", Arguments.pairs("", settings(order, driver)))
                 .each("--class", tool.values(Option.CLASS_NAME))
                 .add(SparkFiles.arguments(tool, driver))
-                .add(driver == SparkDriver.CLUSTER ? SparkText.throughYarn(args) : args);
-        return new Invocation(command.list(), environment(order, driver));
+                .add(driver == SparkDriver.CLUSTER ? SparkText.throughYarn(args, order.secrets(), escaped) : args);
+        return new Invocation(command.list(), environment(order, driver), new Secrets(null, escaped));
     }
 
     /** Bobbin's defaults, then the user's settings and options, then what must hold. */
@@ -134,7 +137,10 @@ final class Spark implements Translation {
         }
         if (driver == SparkDriver.CLUSTER) {
             env.put("SPARK_SUBMIT_OPTS", Text.join(capped, Text.literal(" -XX:TieredStopAtLevel=1")));
-        } else if (driver == SparkDriver.LOCAL) {
+        } else if (driver == SparkDriver.CLIENT) {
+            // Java would reserve 1 GB, which YARN's check of virtual memory counts.
+            env.put("SPARK_SUBMIT_OPTS", Text.literal("-XX:CompressedClassSpaceSize=256m"));
+        } else {
             // Nothing else needs to reach the driver, and its pages ask for no password.
             env.put("SPARK_LOCAL_IP", Text.literal("127.0.0.1"));
         }

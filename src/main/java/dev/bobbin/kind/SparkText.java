@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Option;
+import dev.bobbin.job.Secrets;
 import dev.bobbin.job.Text;
 import dev.bobbin.job.Tool;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,6 +17,7 @@ import java.util.stream.Stream;
 
 /** Gets arguments and variables through Spark and YARN unchanged, and keeps secrets out of what those show. */
 final class SparkText {
+    private static final String EXPOSE = "spark.bobbin.exposeSecrets";
     private static final String MASTER_ENV = "spark.yarn.appMasterEnv.";
     private static final String EXECUTOR_ENV = "spark.executorEnv.";
     private static final Pattern IN_LAUNCH_SCRIPT =
@@ -26,8 +29,9 @@ final class SparkText {
     private SparkText() {}
 
     static void check(Tool tool) {
+        boolean exposes = tool.setting(EXPOSE).filter("true"::equalsIgnoreCase).isPresent();
         tool.conf().forEach((key, value) -> {
-            if (value.hasSecret() && IN_LAUNCH_SCRIPT.matcher(key).matches()) {
+            if (!exposes && value.hasSecret() && IN_LAUNCH_SCRIPT.matcher(key).matches()) {
                 throw new Mistake(
                         "conf." + key,
                         "cannot hold a secret: YARN keeps it with the logs. Use a key of your own, such as"
@@ -36,7 +40,7 @@ final class SparkText {
         });
         List<Text> args = tool.values(Option.ARGS);
         if (SparkDriver.of(tool) == SparkDriver.CLUSTER) {
-            checkForYarn(args);
+            checkForYarn(args, exposes);
         } else if (args.stream()
                 .flatMap(arg -> arg.parts().stream())
                 .anyMatch(part -> part.value().contains("\r"))) {
@@ -48,12 +52,25 @@ final class SparkText {
     /**
      * YARN replaces its placeholders in the master's command, and then runs it as {@code bash -c "COMMAND"}. Spark
      * escapes only {@code $} and quotes for that, and its own script drops carriage returns. Between double quotes, bash
-     * removes a backslash with the line break after it, which therefore hides a placeholder.
+     * removes a backslash with the line break after it, which therefore hides a placeholder. An argument with a secret is escaped
+     * whole, and added to the map as a secret of its own.
      */
-    static List<Text> throughYarn(List<Text> args) {
-        return args.stream()
-                .map(arg -> Text.literal(escape(arg.asLiteral().orElseThrow())))
-                .toList();
+    static List<Text> throughYarn(List<Text> args, Secrets secrets, Map<String, String> escapedSecrets) {
+        List<Text> escaped = new ArrayList<>();
+        for (Text arg : args) {
+            String text = escape(arg.parts().stream()
+                    .map(part -> part.source() == Text.Source.SECRET
+                            ? secrets.values().get(part.value())
+                            : part.value())
+                    .collect(Collectors.joining()));
+            // No variable can have this name.
+            String name = "argument " + escaped.size();
+            if (arg.hasSecret()) {
+                escapedSecrets.put(name, text);
+            }
+            escaped.add(arg.hasSecret() ? Text.of(Text.Source.SECRET, name) : Text.literal(text));
+        }
+        return escaped;
     }
 
     /**
@@ -93,14 +110,17 @@ final class SparkText {
         return Map.of("spark.redaction.regex", Text.literal(pattern));
     }
 
-    private static void checkForYarn(List<Text> args) {
+    private static void checkForYarn(List<Text> args, boolean exposes) {
         long bytes = 0;
         for (Text arg : args) {
-            String escaped = escape(arg.asLiteral()
-                    .orElseThrow(() -> new Mistake(
-                            "args",
-                            "cannot hold a secret or a reference in cluster mode: YARN keeps the driver's command"
-                                    + " with the logs. Put it in conf, or set deployMode to client")));
+            if (arg.parts().stream().anyMatch(part -> part.source() == Text.Source.REFERENCE)
+                    || (arg.hasSecret() && !exposes)) {
+                throw new Mistake(
+                        "args",
+                        "cannot hold a secret or a reference in cluster mode: YARN keeps the driver's command"
+                                + " with the logs. Put it in conf, or set deployMode to client");
+            }
+            String escaped = escape(arg.parts().stream().map(Text.Part::value).collect(Collectors.joining()));
             long sparksOwn = escaped.chars()
                     .map(c -> c == '\'' ? 3 : c == '$' || c == '"' ? 1 : 0)
                     .sum();

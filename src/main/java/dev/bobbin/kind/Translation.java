@@ -2,6 +2,7 @@ package dev.bobbin.kind;
 
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Option;
+import dev.bobbin.job.Secrets;
 import dev.bobbin.job.Text;
 import dev.bobbin.job.Tool;
 import java.util.List;
@@ -42,12 +43,21 @@ public interface Translation {
     record Program(String name, List<String> usualHomes) {}
 
     /** An attempt to translate. The tag goes on every child. */
-    record Order(JobSpec spec, String tag, boolean onYarn) {
+    record Order(JobSpec spec, Secrets secrets, String tag, boolean onYarn) {
         Tool tool() {
             return spec.tool();
         }
     }
 
-    /** The variables are added to the job's own, and win over them. */
-    record Invocation(List<Text> command, Map<String, Text> env) {}
+    /**
+     * What the controller is to run.
+     *
+     * @param env added to the job's own, and winning over it
+     * @param secrets the values of secrets that the translation has made from the job's
+     */
+    record Invocation(List<Text> command, Map<String, Text> env, Secrets secrets) {
+        public Invocation(List<Text> command, Map<String, Text> env) {
+            this(command, env, new Secrets(null, Map.of()));
+        }
+    }
 }

@@ -23,7 +23,4 @@ public interface ApiSettings {
 
     @WithDefault("30s")
     Duration livyPatience();
-
-    @WithDefault("true")
-    boolean livyFindPasswords();
 }

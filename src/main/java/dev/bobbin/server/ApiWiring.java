@@ -59,8 +59,7 @@ final class ApiWiring {
                 order.equalsIgnoreCase(DESCENDING),
                 settings.busyAs429(),
                 settings.versions(),
-                settings.livyPatience(),
-                settings.livyFindPasswords());
+                settings.livyPatience());
     }
 
     /** If both of a limit's keys are set, the lower holds. */

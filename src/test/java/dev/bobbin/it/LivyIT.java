@@ -89,25 +89,17 @@ class LivyIT {
     }
 
     @Test
-    void aPasswordThatYarnWouldKeepIsRefusedUnlessTheOperatorAllowsIt(@DataFolder Path folder) {
-        Map<String, ?> batch = Map.of("file", "local:/a.py", "args", List.of("--password", "hunter2"));
-        assertThat(api.post(BATCHES, batch).expect(400).field("msg"))
-                .startsWith("args: ")
-                .contains("bobbin.compat.livy-find-passwords")
-                .doesNotContain("hunter2");
-
-        Map<String, String> settings = EchoTools.settings(folder);
-        settings.put("bobbin.compat.livy-find-passwords", "false");
-        try (GatewayProcess lenient = new GatewayProcess(settings)) {
-            String id = jobId(lenient.bob
-                    .post(BATCHES, batch)
-                    .expect(201)
-                    .json()
-                    .path("id")
-                    .longValue());
-            lenient.bob.awaitEnd(id, "SUCCESS");
-            assertThat(lenient.bob.log(id, "stdout")).endsWith("--password\nhunter2\n");
-        }
+    void aPasswordGoesToSparkWhereItWasPutAndIsNeverShown() {
+        Map<String, ?> batch = Map.of(
+                "file",
+                "local:/a.py",
+                "args",
+                List.of("--password", "hunter2"),
+                "conf",
+                Map.of("spark.executorEnv.DB_PASSWORD", "hunter3"));
+        String id = jobId(api.post(BATCHES, batch).expect(201).json().path("id").longValue());
+        assertThat(api.awaitEnd(id, "SUCCESS").toString()).doesNotContain("hunter");
+        assertThat(api.log(id, "stdout")).contains("DB_PASSWORD=hunter3\n").endsWith("--password\nhunter2\n");
     }
 
     @Test

@@ -139,6 +139,24 @@ class SparkIT {
     }
 
     @Test
+    void onRequestASecretArgumentReachesADriverInClusterModeByteForByte() throws IOException {
+        Path seen = scratch.resolve("seen");
+        String secret = "a`b\\{{c}}$d";
+        JsonNode job = api.run(
+                python(
+                        "import sys; from pyspark import SparkContext; SparkContext().stop(); open(sys.argv[1], 'w').write(sys.argv[2])",
+                        "args",
+                        List.of(seen.toString(), Map.of("secret", "PIN")),
+                        "secretEnv",
+                        Map.of("PIN", secret),
+                        "conf",
+                        Map.of("spark.bobbin.exposeSecrets", true)),
+                "SUCCESS");
+        assertThat(seen).hasContent(secret);
+        assertThat(job + api.log(job.path("id").asText(), "stderr")).doesNotContain("a`b");
+    }
+
+    @Test
     void inClientModeTheDriverRunsInTheJobsOwnContainerAndTakesSecretArguments() throws IOException {
         List<Object> args = new ArrayList<>(WITHOUT_CR);
         args.add(Map.of("secret", "PIN"));

@@ -2,6 +2,7 @@ package dev.bobbin.kind;
 
 import dev.bobbin.api.v1.JobRequestReader;
 import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Secrets;
 import dev.bobbin.job.Text;
 import dev.bobbin.testing.Api;
 import java.util.List;
@@ -25,7 +26,8 @@ record Translated(JobSpec spec, List<String> command, Map<String, String> env) {
         JobSpec spec = JobRequestReader.read(Api.JSON.valueToTree(
                         new Load(LoadSettings.builder().build()).loadFromString("{" + fields + "}")))
                 .spec();
-        Translation.Invocation invocation = Kinds.of(spec.kind()).translate(new Translation.Order(spec, "TAG", onYarn));
+        Translation.Invocation invocation = Kinds.of(spec.kind())
+                .translate(new Translation.Order(spec, new Secrets(null, Map.of()), "TAG", onYarn));
         return new Translated(
                 spec,
                 invocation.command().stream().map(Translated::show).toList(),

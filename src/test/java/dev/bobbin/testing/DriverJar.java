@@ -1,17 +1,12 @@
 package dev.bobbin.testing;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
-import java.util.spi.ToolProvider;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
-/** The test resource mapreduce/Driver.java, built against the Hadoop that scripts/cluster installs. */
+/** The test resource tools/Driver.java, built against the Hadoop that scripts/cluster installs. */
 public final class DriverJar {
     public static final Path HADOOP_HOME = Path.of(Commands.succeed(new ProcessBuilder("scripts/cluster", "install"))
             .out()
@@ -36,28 +31,7 @@ public final class DriverJar {
     }
 
     private static Path build() throws IOException {
-        Path classes = Files.createTempDirectory(Path.of("target"), "driver").toAbsolutePath();
-        Path jar = Path.of(classes + ".jar");
-        try (Stream<Path> jars = Files.list(LIB)) {
-            String classpath = jars.map(Path::toString).collect(Collectors.joining(":"));
-            run(
-                    "javac",
-                    "--release",
-                    "17",
-                    "-nowarn",
-                    "-proc:none",
-                    "-cp",
-                    classpath,
-                    "-d",
-                    classes.toString(),
-                    "src/test/resources/mapreduce/Driver.java");
-        }
-        run("jar", "cf", jar.toString(), "-C", classes.toString(), ".");
-        return jar;
-    }
-
-    private static void run(String tool, String... arguments) {
-        assertThat(ToolProvider.findFirst(tool).orElseThrow().run(System.out, System.err, arguments))
-                .isZero();
+        Path scratch = Files.createTempDirectory(Path.of("target"), "driver").toAbsolutePath();
+        return Files.write(scratch.resolve("driver.jar"), Tools.jar("Driver", LIB, scratch));
     }
 }

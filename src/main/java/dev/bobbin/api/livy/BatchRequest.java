@@ -7,8 +7,6 @@ import dev.bobbin.api.Json;
 import dev.bobbin.api.PlainSecrets;
 import dev.bobbin.api.Submission;
 import dev.bobbin.api.v1.JobRequestReader;
-import dev.bobbin.gateway.JobRequest;
-import dev.bobbin.gateway.Refusal;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -49,7 +47,7 @@ final class BatchRequest {
         return batch.get("proxyUser");
     }
 
-    Submission read(UnaryOperator<Field> keyInHeaderOr, boolean findPasswords) {
+    Submission read(UnaryOperator<Field> keyInHeaderOr) {
         Map<String, String> conf =
                 batch.get("conf").entries(Json.MAX_BODY_BYTES, Pattern.compile(".+"), "one line", BatchRequest::scalar);
         Field key = keyInHeaderOr.apply(Field.parameter(KEY, conf.remove(KEY)));
@@ -62,25 +60,15 @@ final class BatchRequest {
         ObjectNode job = Json.object().put("kind", "spark");
         SAME_IN_V1.forEach(name -> batch.get(name).optional(field -> job.set(name, field.json())));
         SIZES.forEach(name -> batch.get(name).optional(field -> job.put(name, size(field))));
-        arguments.forEach(job.putArray("args")::add);
-        conf.forEach(job.putObject("conf")::put);
-        JobRequest plain = JobRequestReader.read(job);
-        return Submission.of(findPasswords ? withSecrets(job, arguments, conf) : plain, key, retryFailed);
-    }
-
-    /** The job is valid as plain text, so a refusal now means that Spark cannot keep one of its passwords secret. */
-    private static JobRequest withSecrets(ObjectNode job, List<String> arguments, Map<String, String> conf) {
         PlainSecrets secrets = new PlainSecrets(job);
         job.putArray("args").addAll(secrets.arguments(arguments));
-        conf.forEach((name, value) -> job.withObjectProperty("conf").set(name, secrets.setting(name, value)));
-        try {
-            return JobRequestReader.read(job);
-        } catch (Refusal exposed) {
-            throw new Refusal(
-                    exposed.code(),
-                    exposed.getMessage() + ". Its name marks it as a password. With"
-                            + " bobbin.compat.livy-find-passwords=false, the gateway passes it on as plain text");
+        ObjectNode settings = job.putObject("conf");
+        conf.forEach((name, value) -> settings.set(name, secrets.setting(name, value)));
+        if (job.has("secretEnv")) {
+            // The caller marked nothing as secret, and Spark is to get each password where they put it.
+            settings.put("spark.bobbin.exposeSecrets", "true");
         }
+        return Submission.of(JobRequestReader.read(job), key, retryFailed);
     }
 
     /** Livy takes a number or a boolean where it means text. */

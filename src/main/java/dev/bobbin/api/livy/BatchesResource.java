@@ -4,7 +4,6 @@ import static dev.bobbin.api.AuthenticationFilter.actingCaller;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.api.AuthenticationFilter;
-import dev.bobbin.api.Compatibility;
 import dev.bobbin.api.Field;
 import dev.bobbin.api.Json;
 import dev.bobbin.api.Submission;
@@ -28,11 +27,9 @@ public class BatchesResource {
     private static final long LARGEST = 1L << 50;
 
     private final Batches batches;
-    private final boolean findPasswords;
 
-    BatchesResource(Batches batches, Compatibility compatibility) {
+    BatchesResource(Batches batches) {
         this.batches = batches;
-        findPasswords = compatibility.livyFindPasswords();
     }
 
     @POST
@@ -40,8 +37,7 @@ public class BatchesResource {
         BatchRequest request = new BatchRequest(Json.read(body));
         Field doAs = AuthenticationFilter.doAs(context);
         Caller caller = AuthenticationFilter.caller(context, doAs.isPresent() ? doAs : request.proxyUser());
-        Accepted accepted =
-                batches.create(caller, request.read(inBody -> Submission.keyHeaderOr(context, inBody), findPasswords));
+        Accepted accepted = batches.create(caller, request.read(inBody -> Submission.keyHeaderOr(context, inBody)));
         return Json.reply(201, BatchViews.batch(accepted.job(), List.of()))
                 .header("Location", "/batches/" + BatchId.of(accepted.job().id()))
                 .header(Submission.REPLAYED, accepted.replay())
