@@ -214,6 +214,208 @@ paths:
         "200": {$ref: "#/components/responses/Uploaded"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/workflows:
+    post:
+      operationId: createWorkflow
+      summary: Create a workflow, or check one
+      parameters:
+        - {name: Idempotency-Key, in: header, schema: {type: string}}
+        - {name: retryFailed, in: query, description: "A repeated key reruns its workflow if that failed.", schema: {type: boolean}}
+        - {name: dryRun, in: query, description: "Stores nothing. The reply is only order: lists of names that can run side by side.", schema: {type: boolean}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/WorkflowRequest"}
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        "201": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listWorkflows
+      summary: List workflows, newest first
+      parameters:
+        - {name: limit, in: query, description: "1 to 200. Default: 50.", schema: {type: integer}}
+        - {name: cursor, in: query, description: "From the previous page.", schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/WorkflowPage"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}:
+    get:
+      operationId: readWorkflow
+      summary: Read a workflow, or wait for it
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+        - $ref: "#/components/parameters/wait"
+        - {name: since, in: query, description: "A revision. Only jobs that changed after it are listed, and a wait ends at any change.", schema: {type: integer}}
+        - {name: state, in: query, description: "Only jobs in these states, between commas.", schema: {type: string}}
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/cancel:
+    post:
+      operationId: cancelWorkflow
+      summary: "Cancel every job"
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/stop:
+    post:
+      operationId: stopWorkflow
+      summary: "Let running jobs finish, and cancel the rest"
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/suspend:
+    post:
+      operationId: suspendWorkflow
+      summary: "Start no more jobs for now"
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/resume:
+    post:
+      operationId: resumeWorkflow
+      summary: "Start jobs again"
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/close:
+    post:
+      operationId: closeWorkflow
+      summary: "Take no more jobs"
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/rerun:
+    post:
+      operationId: rerunWorkflow
+      summary: Make one new workflow that keeps the successes
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        "201": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/jobs:
+    post:
+      operationId: addJobs
+      summary: Add jobs to an open workflow
+      description: The reply lists only these jobs.
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {jobs: {type: array, items: {$ref: "#/components/schemas/Member"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Workflow"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/jobs/{name}:
+    get:
+      operationId: readWorkflowJob
+      summary: Read a job by name
+      description: The reply also has mapReduceJobId, and the whole job as job.
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+        - $ref: "#/components/parameters/jobName"
+      responses:
+        "200": {$ref: "#/components/responses/WorkflowJob"}
+        default: {$ref: "#/components/responses/Problem"}
+    put:
+      operationId: replaceJob
+      summary: Replace a job that waits
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+        - $ref: "#/components/parameters/jobName"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Member"}
+      responses:
+        "200": {$ref: "#/components/responses/WorkflowJob"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/jobs/{name}/dependencies:
+    post:
+      operationId: addDependencies
+      summary: Give a job that waits more prerequisites
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+        - $ref: "#/components/parameters/jobName"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {dependsOn: {type: array, items: {type: string}}}}
+      responses:
+        "200": {$ref: "#/components/responses/WorkflowJob"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/jobs/{name}/message:
+    put:
+      operationId: setMessage
+      summary: Set a job's message
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+        - $ref: "#/components/parameters/jobName"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {message: {type: string, nullable: true}}}
+      responses:
+        "200": {$ref: "#/components/responses/WorkflowJob"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/jobs/{name}/cancel:
+    post:
+      operationId: cancelWorkflowJob
+      summary: Cancel a job
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+        - $ref: "#/components/parameters/jobName"
+      responses:
+        "200": {$ref: "#/components/responses/WorkflowJob"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/workflows/{id}/jobs/{name}/fail:
+    post:
+      operationId: failJob
+      summary: Fail a job with a message
+      parameters:
+        - $ref: "#/components/parameters/workflow"
+        - $ref: "#/components/parameters/jobName"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, properties: {message: {type: string}}}
+      responses:
+        "200": {$ref: "#/components/responses/WorkflowJob"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /q/health/ready:
     get:
       operationId: ready
@@ -239,6 +441,8 @@ components:
 
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string, example: job_1798761600_0042}}
+    workflow: {name: id, in: path, required: true, schema: {type: string, example: wf_6d1f0c3b9a7e42d5b8c01f77}}
+    jobName: {name: name, in: path, required: true, schema: {type: string}}
     wait:
       name: wait
       in: query
@@ -262,6 +466,21 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/Job"}
+    Workflow:
+      description: The workflow. 201 if it is new.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Workflow"}
+    WorkflowPage:
+      description: A page.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/WorkflowPage"}
+    WorkflowJob:
+      description: The job, as its workflow has it.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/WorkflowJob"}
     Uploaded:
       description: 201 if it is new, and 200 if it was there already.
       content:
@@ -297,6 +516,14 @@ components:
           required: [secret]
           properties:
             secret: {type: string, description: A name in secretEnv.}
+        - type: object
+          required: [param]
+          properties:
+            param: {type: string, description: "In a workflow: a name in its params."}
+        - type: object
+          required: [output]
+          properties:
+            output: {type: string, description: "In a workflow: JOB.NAME, of a job in dependsOn."}
     Value:
       description: Text that reaches the process byte for byte. Nothing in it is expanded.
       oneOf:
@@ -355,6 +582,10 @@ components:
         execute: {$ref: "#/components/schemas/Value"}
         optionsFile: {$ref: "#/components/schemas/File"}
         libDir: {type: string, description: "A cluster folder, or a resource of type archive."}
+        inputs: {$ref: "#/components/schemas/Values"}
+        outputs: {$ref: "#/components/schemas/Values"}
+        createInputs: {type: boolean, default: false}
+        reuse: {type: boolean, default: false}
         statusDir: {type: string, nullable: true, description: "A cluster folder that gets stdout, stderr and exit."}
         env: {type: object, maxProperties: 1000, additionalProperties: {$ref: "#/components/schemas/Value"}}
         resources: {type: array, maxItems: 1000, items: {$ref: "#/components/schemas/Resource"}}
@@ -385,7 +616,7 @@ components:
         code:
           type: string
           enum: [exit_code, master_failed, child_failed, not_started, out_of_memory, run_timeout, rejected,
-                 queue_timeout, launch_failed, forgotten, killed, lost]
+                 bad_outputs, not_run, queue_timeout, launch_failed, forgotten, killed, lost]
         blame: {type: string, enum: [user, platform]}
     Execution:
       type: object
@@ -411,6 +642,7 @@ components:
             status: {type: string, nullable: true, description: The job's own status line.}
             createdAt: {type: string, format: date-time}
             idempotencyKey: {type: string, nullable: true}
+            workflow: {type: string, nullable: true}
             retryOf: {type: string, nullable: true}
             retriedAs: {type: string, nullable: true}
             labels: {type: object, additionalProperties: {type: string}}
@@ -443,6 +675,8 @@ components:
                       stdoutBytes: {type: integer, format: int64}
                       stderrBytes: {type: integer, format: int64}
                       childIds: {type: array, items: {type: string}}
+            outputs: {type: object, additionalProperties: {type: string}}
+            reusedFrom: {type: string, nullable: true}
             children: {type: array, description: Of the last attempt., items: {$ref: "#/components/schemas/Child"}}
             callback:
               type: object
@@ -481,6 +715,65 @@ components:
           nullable: true
           description: There may be more jobs until this is null, even after a short or empty page.
 
+    Member:
+      allOf:
+        - $ref: "#/components/schemas/JobRequest"
+        - type: object
+          required: [name]
+          properties:
+            dependsOn: {type: array, items: {type: string}}
+    WorkflowTerms:
+      type: object
+      properties:
+        name: {type: string, nullable: true}
+        params: {type: object, maxProperties: 100, additionalProperties: {type: string}}
+        onFailure: {type: string, enum: [finishPossible, finishRunning, cancelAll], default: finishPossible}
+        maxRunning: {type: integer, minimum: 1, default: 100}
+        timeout: {type: string, nullable: true, description: "A duration, from its creation."}
+        open: {type: boolean, default: false}
+        suspended: {type: boolean, default: false}
+    WorkflowRequest:
+      allOf:
+        - $ref: "#/components/schemas/WorkflowTerms"
+        - type: object
+          properties:
+            jobs: {type: array, maxItems: 20000, items: {$ref: "#/components/schemas/Member"}}
+    WorkflowJob:
+      type: object
+      properties:
+        name: {type: string}
+        id: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        message: {type: string}
+        submittedAt: {type: string, format: date-time, nullable: true}
+        dependsOn: {type: array, items: {type: string}}
+    WorkflowSummary:
+      allOf:
+        - $ref: "#/components/schemas/WorkflowTerms"
+        - type: object
+          properties:
+            id: {type: string}
+            user: {type: string}
+            state: {$ref: "#/components/schemas/State"}
+            message: {type: string}
+            allFinished: {type: boolean, description: No job is unfinished. An open workflow may still get more.}
+            revision: {type: integer, format: int64}
+            createdAt: {type: string, format: date-time}
+            endedAt: {type: string, format: date-time, nullable: true}
+            rerunOf: {type: string, nullable: true}
+            counts: {type: object, description: By state., additionalProperties: {type: integer}}
+    Workflow:
+      allOf:
+        - $ref: "#/components/schemas/WorkflowSummary"
+        - type: object
+          properties:
+            jobs: {type: array, items: {$ref: "#/components/schemas/WorkflowJob"}}
+    WorkflowPage:
+      type: object
+      properties:
+        workflows: {type: array, items: {$ref: "#/components/schemas/WorkflowSummary"}}
+        cursor: {type: string, nullable: true}
+
     Problem:
       type: object
       properties:
@@ -489,6 +782,6 @@ components:
         code:
           type: string
           enum: [invalid_request, hash_mismatch, unauthenticated, forbidden, not_found, method_not_allowed,
-                 key_conflict, not_retriable, too_large, missing_resource, unsupported, internal_error, busy, timeout,
-                 storage_unavailable]
+                 key_conflict, not_retriable, too_late, too_large, missing_resource, unsupported, internal_error, busy,
+                 timeout, storage_unavailable]
         detail: {type: string, description: Names the cause.}

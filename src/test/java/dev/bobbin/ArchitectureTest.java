@@ -24,13 +24,15 @@ class ArchitectureTest {
     @Test
     void dependenciesPointInwards() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String name : "job kind protocol storage cluster gateway auth api server cli".split(" ")) {
+        for (String name : "job kind workflow protocol storage cluster gateway auth api server cli".split(" ")) {
             layers = layers.layer(name).definedBy("dev.bobbin." + name + "..");
         }
         layers.ensureAllClassesAreContainedInArchitecture()
                 .whereLayer("job")
                 .mayNotAccessAnyLayer()
                 .whereLayer("kind")
+                .mayOnlyAccessLayers("job")
+                .whereLayer("workflow")
                 .mayOnlyAccessLayers("job")
                 .whereLayer("protocol")
                 .mayNotAccessAnyLayer()
@@ -39,11 +41,11 @@ class ArchitectureTest {
                 .whereLayer("cluster")
                 .mayOnlyAccessLayers("job", "protocol", "storage")
                 .whereLayer("gateway")
-                .mayOnlyAccessLayers("job", "kind", "protocol", "storage", "cluster")
+                .mayOnlyAccessLayers("job", "kind", "workflow", "protocol", "storage", "cluster")
                 .whereLayer("auth")
                 .mayOnlyAccessLayers("gateway", "protocol")
                 .whereLayer("api")
-                .mayOnlyAccessLayers("auth", "gateway", "job", "kind", "storage")
+                .mayOnlyAccessLayers("auth", "gateway", "job", "kind", "workflow", "storage")
                 .whereLayer("server")
                 .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("cli")
@@ -55,14 +57,21 @@ class ArchitectureTest {
     void theModelIsPlainJavaWithNoInputOrOutput() {
         classes()
                 .that()
-                .resideInAPackage("dev.bobbin.job")
+                .resideInAnyPackage("dev.bobbin.job", "dev.bobbin.workflow")
                 .should()
                 .onlyDependOnClassesThat()
-                .resideInAnyPackage("dev.bobbin.job", "java.lang..", "java.util..", "java.time..", "org.jspecify..", "")
+                .resideInAnyPackage(
+                        "dev.bobbin.job",
+                        "dev.bobbin.workflow",
+                        "java.lang..",
+                        "java.util..",
+                        "java.time..",
+                        "org.jspecify..",
+                        "")
                 .check(GATEWAY);
         noClasses()
                 .that()
-                .resideInAPackage("dev.bobbin.job")
+                .resideInAnyPackage("dev.bobbin.job", "dev.bobbin.workflow")
                 .should()
                 .callMethod(Instant.class, "now")
                 .check(GATEWAY);

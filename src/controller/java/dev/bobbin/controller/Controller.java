@@ -47,6 +47,7 @@ public final class Controller {
     private final Storage storage;
     private final Optional<Children> children;
     private final Optional<StatusFolder> statusFolder;
+    private final Optional<DeclaredData> data;
     private volatile boolean stopRequested;
     private boolean reportsStatus;
 
@@ -65,6 +66,7 @@ public final class Controller {
         children = descriptor
                 .tool()
                 .map(tool -> new Children(host.children(), tool.childTag, applicationId, container, user.stderr.spool));
+        data = descriptor.data().map(declared -> new DeclaredData(declared, descriptor.resources(), storage));
         statusFolder = descriptor.statusFolder().map(folder -> new StatusFolder(folder, storage));
     }
 
@@ -98,8 +100,8 @@ public final class Controller {
                 () -> children.map(Children::latest).orElse(Collections.emptyList()));
         Canary canary = new Canary();
         Report result = new Report();
-        Verdict verdict = Verdict.FAILED;
         Optional<Process> process = start(reporter, result);
+        Verdict verdict = result.text(Field.REUSED_FROM).isPresent() ? Verdict.SUCCEEDED : Verdict.FAILED;
         if (process.isPresent()) {
             boolean stopped = awaitEndOrStop(process.get());
             if (!stopped && !canary.survived()) {
@@ -134,7 +136,8 @@ public final class Controller {
         // A fetch can take long, and must be as visible and stoppable as the job. Otherwise the job starts first,
         // since on a busy node the other threads would only slow it down.
         boolean fetches = resources.stream().anyMatch(resource -> !resource.localName.isPresent())
-                || descriptor.tool().flatMap(tool -> tool.archive).isPresent();
+                || descriptor.tool().flatMap(tool -> tool.archive).isPresent()
+                || data.isPresent();
         if (fetches) {
             supervise(reporter);
         }
@@ -143,6 +146,12 @@ public final class Controller {
             if (statusFolder.isPresent()) {
                 statusFolder.get().open();
                 reportsStatus = true;
+            }
+            if (data.isPresent() && data.get().prepare(result)) {
+                host.skipped();
+                closeStatusFolder(0);
+                result.with(Field.END, End.EXITED).with(Field.EXIT_CODE, 0).with(Field.LOGS_COMPLETE, true);
+                return Optional.empty();
             }
             workspace.fill(resources, children.isPresent());
             Optional<Descriptor.Tool> tool = descriptor.tool();
@@ -236,6 +245,10 @@ public final class Controller {
                 .filter(status -> !status.matches("SUCCEEDED|" + Report.STATUS_UNKNOWN))
                 .isPresent();
         Verdict verdict = cutShort ? Verdict.KILLED : exitCode == 0 && !failed ? Verdict.SUCCEEDED : Verdict.FAILED;
+        if (verdict == Verdict.SUCCEEDED) {
+            result.with(Field.OUTPUTS, user.outputs());
+            data.ifPresent(declared -> declared.record(result));
+        }
         // An exit file of 0 must mean success.
         closeStatusFolder(exitCode == 0 && verdict != Verdict.SUCCEEDED ? 1 : exitCode);
         return verdict;

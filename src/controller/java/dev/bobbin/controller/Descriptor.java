@@ -77,6 +77,10 @@ final class Descriptor {
         return root.optional("statusFolder").map(URI::create);
     }
 
+    Optional<Data> data() {
+        return root.children("data").stream().findFirst().map(Data::new);
+    }
+
     Optional<Tool> tool() {
         return root.children("tool").stream().findFirst().map(Tool::new);
     }
@@ -149,6 +153,27 @@ final class Descriptor {
                     .map(size ->
                             new Storage.FileInfo(Long.parseLong(size), Long.parseLong(element.attribute("timestamp"))));
             localName = element.optional("localName");
+        }
+    }
+
+    /** What the job declares that it reads and writes, and the last success of the same work. */
+    static final class Data {
+        final List<String> inputs = new ArrayList<>();
+        final List<String> outputs = new ArrayList<>();
+        final boolean createInputs;
+        final boolean reuse;
+        final Optional<String> earlierJob;
+        final Optional<String> earlierFingerprint;
+        final String earlierOutputs;
+
+        private Data(Element element) {
+            element.children("input").forEach(input -> inputs.add(decode(input.attribute("value"))));
+            element.children("output").forEach(output -> outputs.add(decode(output.attribute("value"))));
+            createInputs = Boolean.parseBoolean(element.attribute("createInputs"));
+            reuse = Boolean.parseBoolean(element.attribute("reuse"));
+            earlierJob = element.optional("earlierJob");
+            earlierFingerprint = element.optional("earlierFingerprint");
+            earlierOutputs = decode(element.optional("earlierOutputs").orElse(""));
         }
     }
 

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
@@ -15,6 +16,7 @@ import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.RemoteIterator;
 
 /** Any address that the cluster has a driver and credentials for. */
 public final class HadoopStorage implements Storage {
@@ -61,6 +63,27 @@ public final class HadoopStorage implements Storage {
     @Override
     public void delete(URI file) throws IOException {
         fileSystem(file).delete(new Path(file), false);
+    }
+
+    @Override
+    public void createFolderIfAbsent(URI folder) throws IOException {
+        if (!fileSystem(folder).exists(new Path(folder)) && !fileSystem(folder).mkdirs(new Path(folder))) {
+            throw new IOException("Cannot create " + folder);
+        }
+    }
+
+    @Override
+    public boolean walk(URI root, BiConsumer<String, FileInfo> eachFile) throws IOException {
+        try {
+            RemoteIterator<? extends FileStatus> files = fileSystem(root).listFiles(new Path(root), true);
+            while (files.hasNext()) {
+                FileStatus file = files.next();
+                eachFile.accept(file.getPath().toString(), new FileInfo(file.getLen(), file.getModificationTime()));
+            }
+            return true;
+        } catch (FileNotFoundException absent) {
+            return false;
+        }
     }
 
     @Override

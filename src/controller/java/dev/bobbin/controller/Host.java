@@ -24,6 +24,9 @@ interface Host {
     /** The final status that the user's own master gave, if the job has such a master. */
     Optional<String> masterStatus() throws InterruptedException;
 
+    /** Called if no process is started because an earlier job's success stands. */
+    void skipped();
+
     /** Called after the result is stored. */
     void finished(Verdict verdict) throws InterruptedException;
 

@@ -47,5 +47,8 @@ final class LocalHost implements Host {
     }
 
     @Override
+    public void skipped() {}
+
+    @Override
     public void finished(Verdict verdict) {}
 }

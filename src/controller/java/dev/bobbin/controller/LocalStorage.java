@@ -7,17 +7,21 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.BufferedOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -45,6 +49,28 @@ final class LocalStorage implements Storage {
     @Override
     public void delete(URI file) throws IOException {
         Files.deleteIfExists(path(file));
+    }
+
+    @Override
+    public void createFolderIfAbsent(URI folder) throws IOException {
+        if (!Files.exists(path(folder))) {
+            Files.createDirectories(path(folder));
+        }
+    }
+
+    @Override
+    public boolean walk(URI root, BiConsumer<String, FileInfo> eachFile) throws IOException {
+        if (!Files.exists(path(root))) {
+            return false;
+        }
+        try (Stream<Path> files = Files.walk(path(root), FileVisitOption.FOLLOW_LINKS)) {
+            files.map(Path::toFile)
+                    .filter(File::isFile)
+                    .forEach(file -> eachFile.accept(file.getPath(), new FileInfo(file.length(), file.lastModified())));
+        } catch (UncheckedIOException e) {
+            throw new IOException(e);
+        }
+        return true;
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /** The files that the controller reads and writes. An address with no scheme is on the default file system. */
 public interface Storage {
@@ -22,6 +23,11 @@ public interface Storage {
     }
 
     void delete(URI file) throws IOException;
+
+    void createFolderIfAbsent(URI folder) throws IOException;
+
+    /** Tells of a file, or of each file anywhere under a folder. False if there is neither. */
+    boolean walk(URI root, BiConsumer<String, FileInfo> eachFile) throws IOException;
 
     /** The files directly in a folder. */
     List<URI> list(URI folder) throws IOException;

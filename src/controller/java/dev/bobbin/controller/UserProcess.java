@@ -1,5 +1,7 @@
 package dev.bobbin.controller;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bobbin.protocol.AttemptKey;
 import dev.bobbin.protocol.Names;
 import java.io.File;
@@ -19,9 +21,12 @@ final class UserProcess {
     /** controller.sh hands its findings over under this prefix. They are not for the user's process. */
     static final String INTERNAL = "BOBBIN_CONTROLLER_";
 
+    private static final int OUTPUTS_BYTES = 64 << 10;
+
     final Output stdout;
     final Output stderr;
     final StatusFile status;
+    private final Path outputsFile;
 
     private final Path logFolder = Paths.get(System.getenv(INTERNAL + "LOG_DIR"));
 
@@ -29,6 +34,7 @@ final class UserProcess {
         stdout = new Output("stdout", container.resolve("stdout.pipe"), logFolder.resolve("job.out"));
         stderr = new Output("stderr", container.resolve("stderr.pipe"), logFolder.resolve("job.err"));
         status = new StatusFile(container.resolve("status"));
+        outputsFile = container.resolve("outputs");
     }
 
     /** The tool's variables are the last word on its environment. */
@@ -58,6 +64,7 @@ final class UserProcess {
         environment.put("BOBBIN_JOB_ID", descriptor.jobId());
         environment.put("BOBBIN_ATTEMPT", descriptor.attempt());
         environment.put("BOBBIN_RESOURCES", workspace.resourceList.toString());
+        environment.put("BOBBIN_OUTPUTS_FILE", outputsFile.toString());
         environment.put("BOBBIN_STATUS_FILE", status.path.toString());
         environment.put(
                 "BOBBIN_OUTPUT_URI", descriptor.outputFile(applicationId, "").toString());
@@ -67,6 +74,11 @@ final class UserProcess {
         stdout.startSpooling();
         stderr.startSpooling();
         return builder.command(command).start();
+    }
+
+    /** Enough of it for the gateway to see if it is too long. */
+    String outputs() throws IOException {
+        return new String(FileEnds.last(outputsFile, OUTPUTS_BYTES), UTF_8);
     }
 
     static Optional<Path> onPath(String program, String searchPath, Path workFolder) {

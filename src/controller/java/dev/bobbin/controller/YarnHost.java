@@ -42,6 +42,7 @@ final class YarnHost implements Host {
     private final CountDownLatch childEnded = new CountDownLatch(1);
     private final CountDownLatch done = new CountDownLatch(1);
     private @Nullable YarnClient yarnClient;
+    private boolean skipped;
     private volatile String masterStatus = Report.STATUS_UNKNOWN;
 
     YarnHost(String applicationId, boolean childRegisters) {
@@ -115,8 +116,17 @@ final class YarnHost implements Host {
     }
 
     @Override
+    public void skipped() {
+        skipped = true;
+    }
+
+    @Override
     public void finished(Verdict verdict) throws InterruptedException {
         verdicts.add(verdict);
+        if (childRegisters && skipped) {
+            // Otherwise YARN's pages would show the application as failed.
+            Background.attempt("standing in for the master", () -> actAsMaster(() -> 1));
+        }
         if (!childRegisters && !done.await(PATIENCE_SECONDS, SECONDS)) {
             System.err.println("The ResourceManager did not answer, so YARN will show this application as failed");
         }

@@ -40,7 +40,10 @@ public final class Report {
         FINAL_STATUS,
         ERROR,
         STDERR_TAIL,
-        LOGS_COMPLETE;
+        LOGS_COMPLETE,
+        OUTPUTS,
+        FINGERPRINT,
+        REUSED_FROM;
 
         private String key() {
             return name().toLowerCase(Locale.ROOT);

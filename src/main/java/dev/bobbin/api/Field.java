@@ -116,7 +116,7 @@ public record Field(String path, JsonNode json) {
     }
 
     public boolean flag() {
-        return Boolean.parseBoolean(oneOf(List.of("true", "false")));
+        return json.isBoolean() ? json.booleanValue() : Boolean.parseBoolean(oneOf(List.of("true", "false")));
     }
 
     /** Also from a string, since job files and query parameters have only those. */

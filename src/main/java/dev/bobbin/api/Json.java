@@ -56,10 +56,16 @@ public final class Json {
 
     /** Of any type: the limit is the same. */
     public static byte[] body(InputStream body) {
+        return body(body, MAX_BODY_BYTES);
+    }
+
+    public static byte[] body(InputStream body, int mostBytes) {
         try {
-            byte[] bytes = body.readNBytes(MAX_BODY_BYTES + 1);
-            if (bytes.length > MAX_BODY_BYTES) {
-                throw new Refusal(Code.TOO_LARGE, "The request is larger than 1 MiB. Put bulk data in a resource");
+            byte[] bytes = body.readNBytes(mostBytes + 1);
+            if (bytes.length > mostBytes) {
+                throw new Refusal(
+                        Code.TOO_LARGE,
+                        "The request is larger than " + (mostBytes >> 20) + " MiB. Put bulk data in a resource");
             }
             return bytes;
         } catch (IOException e) {

@@ -3,33 +3,29 @@ package dev.bobbin.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Json;
-import dev.bobbin.job.State;
 import java.io.FileNotFoundException;
-import java.io.PrintStream;
-import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Uploads what is missing, submits, and relays the job's output until it ends. Its own remarks go to stderr. */
+/** Uploads what is missing, submits a job or a workflow, follows it, and cancels it on an interrupt. */
 final class JobRun {
     private static final long CANCEL_PATIENCE_SECONDS = 20;
+
+    private static final int HASHES_PER_QUESTION = 1000;
 
     private final JobFile file;
     private final String key;
     private final boolean retryFailed;
-    private final Map<String, Long> relayed = new HashMap<>();
+
     private final CountDownLatch ended = new CountDownLatch(1);
     private volatile @Nullable Runnable cancel;
     private volatile boolean interrupted;
     private volatile boolean submitting;
-    private String etag = "";
-    private String lastRemark = "";
 
     JobRun(JobFile file, String key, boolean retryFailed) {
         this.file = file;
@@ -42,15 +38,18 @@ final class JobRun {
         try {
             upload(gateway);
             submitting = true;
-            JsonNode job = gateway.json(gateway.post("/v1/jobs?retryFailed=" + retryFailed, file.request())
+            String collection = file.isWorkflow() ? "/v1/workflows" : "/v1/jobs";
+            JsonNode job = gateway.json(gateway.post(collection + "?retryFailed=" + retryFailed, file.request())
                     .header("Idempotency-Key", key));
-            String path = "/v1/jobs/" + job.path("id").asText();
+            String path = collection + "/" + job.path("id").asText();
             Runnable cancelJob = () -> gateway.json(gateway.post(path + "/cancel", Json.object()));
             cancel = cancelJob;
             if (interrupted) {
                 cancelJob.run();
             }
-            return follow(gateway, path, job);
+            return file.isWorkflow()
+                    ? new WorkflowFollower(gateway).follow(path, job)
+                    : new JobFollower(gateway).follow(path, job);
         } finally {
             ended.countDown();
         }
@@ -77,81 +76,24 @@ final class JobRun {
     }
 
     private void upload(GatewayClient gateway) {
-        if (file.localFiles().isEmpty()) {
-            return;
+        List<String> hashes = List.copyOf(file.localFiles().keySet());
+        for (int from = 0; from < hashes.size(); from += HASHES_PER_QUESTION) {
+            upload(gateway, hashes.subList(from, Math.min(hashes.size(), from + HASHES_PER_QUESTION)));
         }
+    }
+
+    private void upload(GatewayClient gateway, List<String> hashes) {
         ObjectNode question = Json.object();
-        file.localFiles().keySet().forEach(question.putArray("sha256")::add);
+        hashes.forEach(question.putArray("sha256")::add);
         for (JsonNode hash :
                 gateway.json(gateway.post("/v1/resources/missing", question)).path("missing")) {
             Path local = Objects.requireNonNull(file.localFiles().get(hash.asText()));
-            remark("uploading " + local.getFileName());
+            System.err.println("bobbin: uploading " + local.getFileName());
             try {
                 gateway.json(gateway.untimed("/v1/resources/" + hash.asText()).PUT(BodyPublishers.ofFile(local)));
             } catch (FileNotFoundException e) {
                 throw new CliException("Cannot read " + local);
             }
-        }
-    }
-
-    private int follow(GatewayClient gateway, String path, JsonNode accepted) {
-        for (JsonNode job = accepted; ; job = next(gateway, path, job)) {
-            State state = State.valueOf(job.path("state").asText());
-            if (state == State.RUNNING) {
-                describe(job);
-            }
-            for (JsonNode attempt : job.path("attempts")) {
-                relay(gateway, path, attempt, "stdout", System.out);
-                relay(gateway, path, attempt, "stderr", System.err);
-            }
-            describe(job);
-            if (state.isFinal()) {
-                int exitCode = job.path("exitCode").asInt();
-                return state == State.SUCCESS ? 0 : state == State.FAILED && exitCode != 0 ? exitCode : 1;
-            }
-        }
-    }
-
-    private JsonNode next(GatewayClient gateway, String path, JsonNode last) {
-        HttpRequest.Builder request = etag.isEmpty()
-                ? gateway.request(path)
-                : gateway.request(path + "?wait=60s").header("If-None-Match", etag);
-        return gateway.call(() -> request, response -> {
-            JsonNode job = response.statusCode() == 304 ? last : GatewayClient.body(response);
-            etag = response.headers().firstValue("ETag").orElse("");
-            return job;
-        });
-    }
-
-    private void relay(GatewayClient gateway, String path, JsonNode attempt, String stream, PrintStream out) {
-        String log = path + "/logs/" + stream + "?attempt=" + attempt.path("attempt") + "&offset=";
-        if (attempt.path(stream + "Bytes").asLong() > relayed.getOrDefault(log, 0L)) {
-            gateway.call(() -> gateway.request(log + relayed.getOrDefault(log, 0L)), response -> {
-                byte[] buffer = new byte[64 << 10];
-                for (int count; (count = response.body().read(buffer)) >= 0; ) {
-                    out.write(buffer, 0, count);
-                    relayed.merge(log, (long) count, Long::sum);
-                }
-                out.flush();
-                return log;
-            });
-        }
-    }
-
-    private void describe(JsonNode job) {
-        String state = job.path("state").asText();
-        // The end of stderr has just been shown in full.
-        String message = job.path("message").asText().split("\nEnd of stderr:", 2)[0];
-        String status = job.path("status").asText("");
-        String detail = state.equals("RUNNING") && message.equals("Running.") ? status : message;
-        remark(job.path("id").asText() + " " + state
-                + (detail.isEmpty() || state.equals("SUCCESS") ? "" : ": " + detail));
-    }
-
-    private void remark(String remark) {
-        if (!remark.equals(lastRemark)) {
-            System.err.println("bobbin: " + remark);
-            lastRemark = remark;
         }
     }
 }

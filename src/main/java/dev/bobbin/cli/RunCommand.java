@@ -5,9 +5,13 @@ import dev.bobbin.server.Settings;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -16,10 +20,10 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
-        description = "Run a job file, show its output, and exit with its result. Ctrl-C cancels the job.",
+        description = "Run a job or workflow file, show its output, and exit with its result. Ctrl-C cancels it.",
         exitCodeListHeading = "Exit codes:%n",
         exitCodeList = {
-            "0:The job succeeded.",
+            "0:It succeeded.",
             "1:It failed without an exit code of its own, or was cancelled.",
             "2:The file or the request was refused, or the gateway is out of reach.",
             "other:The job's own exit code, which may also be 1 or 2."
@@ -44,13 +48,28 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     String key;
 
+    @Option(
+            names = {"-p", "--param"},
+            paramLabel = "NAME=VALUE",
+            description = "Replaces one of a workflow's params.")
+    Map<String, String> params = new HashMap<>();
+
+    @Option(names = "--dry-run", description = "Check the file and print the order of its jobs. Needs no gateway.")
+    boolean dryRun;
+
     @Mixin
     GatewayOptions options = new GatewayOptions();
 
     @Override
     public Integer call() {
-        JobRun run =
-                new JobRun(JobFile.read(file), key == null ? UUID.randomUUID().toString() : key, key != null);
+        JobFile jobFile = JobFile.read(file, params);
+        if (dryRun) {
+            List<List<String>> order = jobFile.order();
+            IntStream.range(0, order.size())
+                    .forEach(i -> System.out.println((i + 1) + ". " + String.join(", ", order.get(i))));
+            return 0;
+        }
+        JobRun run = new JobRun(jobFile, key == null ? UUID.randomUUID().toString() : key, key != null);
         if (url == null || url.toString().isEmpty()) {
             options.apply();
             return OwnGateway.startFor(run);

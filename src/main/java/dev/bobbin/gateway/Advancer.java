@@ -33,6 +33,8 @@ final class Advancer {
     private final ControllerLink controller;
     private final Admission admission;
     private final Callbacks callbacks;
+    private final Successes successes;
+    private volatile Consumer<Job> onFinal = job -> {};
     private final Clock clock;
 
     Advancer(
@@ -45,16 +47,22 @@ final class Advancer {
         this.rules = new JobRules(options.timing());
         this.records = new JobRecords(store);
         this.index = new Index(store);
-        this.reminders = new Reminders(store);
+        this.reminders = Reminders.ofJobs(store);
         this.cluster = cluster;
         this.launcher = launcher;
         this.controller = controller;
         this.admission = admission;
         this.callbacks = options.callbacks();
+        this.successes = new Successes(store);
         this.clock = options.clock();
     }
 
     private record Stored(StoredJob record, Decision decision, boolean written) {}
+
+    /** The listener hears of each job that this gateway makes final, and must not block. */
+    void whenFinal(Consumer<Job> listener) {
+        onFinal = listener;
+    }
 
     /** Stores what follows from the observation, and takes no step. */
     StoredJob apply(StoredJob job, Observation observation) {
@@ -72,7 +80,7 @@ final class Advancer {
             }
             if (decision.step() == Step.SETTLE) {
                 rules.secretsExpire(decision.job())
-                        .ifPresent(due -> reminders.add(job.job().id(), due));
+                        .ifPresent(due -> reminders.add(job.job().id().text(), due));
                 index.remove(Index.UNSETTLED, decision.job().origin());
                 return Optional.empty();
             }
@@ -115,11 +123,15 @@ final class Advancer {
             boolean moved = after.state() != before.state();
             if (moved && after.state().isFinal()) {
                 index.add(Index.ofFinalState(after.state()), after.origin());
+                successes.remember(after, before.secrets());
             }
             Optional<StoredJob> replaced = records.replace(current, after);
             if (replaced.isPresent()) {
                 if (moved) {
                     LOG.infof("%s of %s is %s", after.id(), after.user(), after.state());
+                }
+                if (moved && after.state().isFinal()) {
+                    onFinal.accept(after);
                 }
                 int attempt = before.attempt().number();
                 if (!before.attempt().closed()

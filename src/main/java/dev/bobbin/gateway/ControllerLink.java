@@ -132,6 +132,10 @@ final class ControllerLink {
                 report.text(Field.FINAL_STATUS).map(Result.FinalStatus::valueOf).orElse(null),
                 report.text(Field.ERROR).orElse(""),
                 report.text(Field.STDERR_TAIL).orElse(""),
-                report.text(Field.LOGS_COMPLETE).map(Boolean::valueOf).orElse(false));
+                report.text(Field.LOGS_COMPLETE).map(Boolean::valueOf).orElse(false),
+                new Result.Products(
+                        report.text(Field.OUTPUTS).orElse(""),
+                        report.text(Field.FINGERPRINT).orElse(null),
+                        report.text(Field.REUSED_FROM).orElse(null)));
     }
 }

@@ -24,7 +24,7 @@ import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 
-/** Translates a job into the XML of docs/descriptor.xsd. The same attempt gives the same bytes. */
+/** Translates a job into the XML of docs/descriptor.xsd.  */
 final class DescriptorWriter {
     private final Stores stores;
     private final boolean onYarn;
@@ -63,6 +63,9 @@ final class DescriptorWriter {
             if (job.spec().kind().isTool()) {
                 writeTool(xml, job);
             }
+            if (job.spec().data().createInputs() || job.spec().data().reuse()) {
+                writeData(xml, job);
+            }
             xml.writeEndDocument();
         } catch (XMLStreamException e) {
             throw new IllegalStateException(e);
@@ -99,6 +102,26 @@ final class DescriptorWriter {
         xml.writeEndElement();
     }
 
+    private void writeData(XMLStreamWriter xml, Job job) throws XMLStreamException {
+        JobSpec.Data data = job.spec().data();
+        xml.writeStartElement("data");
+        xml.writeAttribute("createInputs", Boolean.toString(data.createInputs()));
+        xml.writeAttribute("reuse", Boolean.toString(data.reuse()));
+        Optional<Documents.Success> earlier = new Successes(stores.records()).last(job);
+        if (earlier.isPresent()) {
+            xml.writeAttribute("earlierJob", earlier.get().job().text());
+            xml.writeAttribute("earlierFingerprint", earlier.get().fingerprint());
+            xml.writeAttribute("earlierOutputs", base64(earlier.get().outputs()));
+        }
+        for (Text input : data.inputs()) {
+            writePart(xml, "input", base64(input.asLiteral().orElseThrow()));
+        }
+        for (Text output : data.outputs()) {
+            writePart(xml, "output", base64(output.asLiteral().orElseThrow()));
+        }
+        xml.writeEndElement();
+    }
+
     private void writeHeader(XMLStreamWriter xml, Job job) throws XMLStreamException {
         String master = job.spec().kind() == JobSpec.Kind.YARN || job.spec().hostsMapReduce() ? "child" : "controller";
         xml.writeAttribute("format", "1");
@@ -126,6 +149,7 @@ final class DescriptorWriter {
             switch (part.source()) {
                 case LITERAL -> writePart(xml, "text", base64(part.value()));
                 case REFERENCE -> writePart(xml, "reference", part.value());
+                case OUTPUT -> throw new IllegalStateException("An output was not filled in: " + part.value());
                 case SECRET -> {
                     AttemptKey key = Attempts.key(job);
                     String secret = Objects.requireNonNull(secrets.get(part.value()));

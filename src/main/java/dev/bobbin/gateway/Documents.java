@@ -11,6 +11,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.StagedFile;
 import dev.bobbin.job.Ticket;
 import dev.bobbin.storage.BlobStore.Blob;
@@ -19,6 +20,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +53,14 @@ public final class Documents {
     public record Launchers(List<Seat> seats) {}
 
     public record Seat(SlotDocument holder, String user, long memoryMb) {}
+
+    public record Success(JobId job, String fingerprint, String outputs) {}
+
+    /** Some of a workflow's jobs, as they were asked for. */
+    public record Specs(List<JobSpec> specs) {}
+
+    /** Their secrets, in the same order. */
+    public record SecretValues(List<Map<String, String>> values) {}
 
     static byte[] write(Record document) {
         ObjectNode json = JSON.createObjectNode().put("format", FORMAT);

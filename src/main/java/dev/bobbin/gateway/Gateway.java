@@ -33,6 +33,9 @@ public final class Gateway implements AutoCloseable {
     /** How long a status waits for fresh news, so that a hung cluster cannot hold it. */
     private static final Duration STATUS_PATIENCE = Duration.ofMillis(300);
 
+    /** Between looks for the record of a workflow's job that has just been started. */
+    private static final Duration RECORD_PAUSE = Duration.ofMillis(100);
+
     private final BlobStore store;
     private final Cluster cluster;
     private final Callbacks callbacks;
@@ -43,6 +46,8 @@ public final class Gateway implements AutoCloseable {
     private final Watches watches;
     private final Submitter submitter;
     private final Sweep sweep;
+    private final WorkflowRunner workflowRunner;
+    private final Workflows workflows;
 
     /**
      * The operator's choices, and the sources of time and ids.
@@ -74,10 +79,18 @@ public final class Gateway implements AutoCloseable {
         watches = new Watches(records, advancer, admission, options);
         submitter = new Submitter(store, resources, advancer, watches, options);
         sweep = new Sweep(store, admission, advancer, watches, options.clock());
+        workflowRunner =
+                new WorkflowRunner(store, new WorkflowJobs(store, submitter, advancer, watches, options), options);
+        workflows = new Workflows(store, workflowRunner, resources, this::requireSupported, options);
+        advancer.whenFinal(workflowRunner::jobEnded);
     }
 
     public Resources resources() {
         return resources;
+    }
+
+    public Workflows workflows() {
+        return workflows;
     }
 
     public Logs logs() {
@@ -102,22 +115,40 @@ public final class Gateway implements AutoCloseable {
     }
 
     public Accepted retry(Caller caller, JobId id) {
-        return submitter.retry(visible(caller, id), null);
+        return submitter.retry(
+                find(caller, id)
+                        .orElseThrow(() -> new Refusal(
+                                Code.NOT_RETRIABLE,
+                                planned(caller, id).job().id() + " has not run. Rerun its workflow")),
+                null);
     }
 
     /** The record, brought up to date with the controller's latest report. */
     public Seen status(Caller caller, JobId id) {
-        StoredJob stored = visible(caller, id);
-        return new Seen(stored.job().state().isFinal() ? stored : watches.look(stored, STATUS_PATIENCE));
+        return find(caller, id)
+                .map(stored ->
+                        new Seen(stored.job().state().isFinal() ? stored : watches.look(stored, STATUS_PATIENCE), null))
+                .orElseGet(() -> new Seen(null, planned(caller, id)));
     }
 
     /** The records as they are stored, in the order asked for. */
     public <T> List<Optional<T>> statuses(Caller caller, List<JobId> ids, Function<Job, T> view) {
-        return Parallel.map(ids, id -> find(caller, id).map(StoredJob::job).map(view));
+        return Parallel.map(
+                ids,
+                id -> find(caller, id)
+                        .map(StoredJob::job)
+                        .or(() -> workflows.planned(caller, id).map(PlannedJob::job))
+                        .map(view));
     }
 
     public Job cancel(Caller caller, JobId id) {
-        StoredJob cancelled = advancer.apply(visible(caller, id), new Observation.CancelRequested());
+        Optional<StoredJob> stored = find(caller, id);
+        if (stored.isEmpty()) {
+            PlannedJob planned = planned(caller, id);
+            planned.cancel();
+            return planned.job();
+        }
+        StoredJob cancelled = advancer.apply(stored.get(), new Observation.CancelRequested());
         watches.nudge(cancelled);
         return cancelled.job();
     }
@@ -160,6 +191,7 @@ public final class Gateway implements AutoCloseable {
 
     public void sweep() {
         sweep.run();
+        workflowRunner.sweep();
     }
 
     /** Empty also if the cluster is out of reach. */
@@ -215,29 +247,47 @@ public final class Gateway implements AutoCloseable {
         return records.read(id).filter(stored -> caller.maySee(stored.job().user()));
     }
 
-    private StoredJob visible(Caller caller, JobId id) {
-        return find(caller, id).orElseThrow(() -> new Refusal(Code.NOT_FOUND, "There is no job " + id));
+    private PlannedJob planned(Caller caller, JobId id) {
+        return workflows.planned(caller, id).orElseThrow(() -> new Refusal(Code.NOT_FOUND, "There is no job " + id));
     }
 
-    /** A job that the caller may see, and may go on to wait for. */
+    /** A job that the caller may see, and may go on to wait for. It has a record, or else a place in a workflow. */
     public final class Seen {
-        private StoredJob stored;
+        private @Nullable StoredJob stored;
+        private final @Nullable PlannedJob planned;
 
-        private Seen(StoredJob stored) {
+        private Seen(@Nullable StoredJob stored, @Nullable PlannedJob planned) {
             this.stored = stored;
+            this.planned = planned;
+            if (planned != null) {
+                findRecord(planned);
+            }
         }
 
         public Job job() {
-            return stored.job();
+            return stored != null
+                    ? stored.job()
+                    : Objects.requireNonNull(planned).job();
         }
 
         /** Returns when the condition holds, the job is final or the time is up. */
         public Job await(Predicate<Job> condition, Duration limit) {
             Predicate<Job> done = condition.or(job -> job.state().isFinal());
-            if (limit.isPositive() && !done.test(job())) {
-                stored = watches.await(stored, done, limit);
+            long deadline = System.nanoTime() + limit.toNanos();
+            Duration left = limit;
+            while (stored == null && planned != null && left.isPositive() && !done.test(job())) {
+                planned.awaitChange(planned.isStarted() ? RECORD_PAUSE : left);
+                findRecord(planned);
+                left = Duration.ofNanos(deadline - System.nanoTime());
+            }
+            if (stored != null && left.isPositive() && !done.test(job())) {
+                stored = watches.await(stored, done, left);
             }
             return job();
+        }
+
+        private void findRecord(PlannedJob job) {
+            stored = job.isStarted() ? records.read(job.ticket()).orElse(null) : null;
         }
     }
 }

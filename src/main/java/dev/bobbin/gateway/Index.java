@@ -59,17 +59,21 @@ final class Index {
         store.delete(name(facet, origin));
     }
 
-    /** The time has split marks, not slashes: an account with real folders would list those, and keep them empty. */
     private static String name(String facet, Origin origin) {
         Ticket ticket = origin.ticket();
-        String time = String.format(
-                Locale.ROOT, "%013d", END_OF_TIME - ticket.createdAt().toEpochMilli());
         return facet
-                + time.substring(0, 5)
-                + BlobStore.SPLIT
-                + time.substring(5, 8)
-                + BlobStore.SPLIT
-                + String.join("-", time.substring(8), ticket.id().text(), ticket.nonce(), userTag(origin.user()));
+                + String.join(
+                        "-",
+                        newestFirst(ticket.createdAt()),
+                        ticket.id().text(),
+                        ticket.nonce(),
+                        userTag(origin.user()));
+    }
+
+    /** With split marks, not slashes: an account with real folders would list those, and keep them empty. */
+    static String newestFirst(Instant at) {
+        String time = String.format(Locale.ROOT, "%013d", END_OF_TIME - at.toEpochMilli());
+        return String.join(BlobStore.SPLIT, time.substring(0, 5), time.substring(5, 8), time.substring(8));
     }
 
     static Ticket ticketOf(String facet, String name) {

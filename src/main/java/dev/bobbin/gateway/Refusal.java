@@ -12,6 +12,7 @@ public final class Refusal extends RuntimeException {
         METHOD_NOT_ALLOWED(405),
         KEY_CONFLICT(409),
         NOT_RETRIABLE(409),
+        TOO_LATE(409),
         TOO_LARGE(413),
         MISSING_RESOURCE(422),
         UNSUPPORTED(422),

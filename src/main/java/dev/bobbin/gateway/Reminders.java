@@ -1,34 +1,43 @@
 package dev.bobbin.gateway;
 
-import dev.bobbin.job.JobId;
 import dev.bobbin.storage.BlobStore;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 
-/** Settled jobs that need one more look much later. They list earliest first, so the sweep reads only what is due. */
+/** Settled jobs or workflows that need one more look much later. They list earliest first, so the sweep reads only what is due. */
 final class Reminders {
-    private static final String PREFIX = "later/";
+
     private static final int BATCH = 200;
 
     private final BlobStore store;
+    private final String prefix;
 
-    Reminders(BlobStore store) {
+    private Reminders(BlobStore store, String prefix) {
         this.store = store;
+        this.prefix = prefix;
     }
 
-    record Reminder(String name, JobId job) {}
+    static Reminders ofJobs(BlobStore store) {
+        return new Reminders(store, "later/");
+    }
 
-    void add(JobId job, Instant due) {
-        store.put(timePrefix(due.plusSeconds(1)) + job, new byte[0]);
+    static Reminders ofWorkflows(BlobStore store) {
+        return new Reminders(store, "workflows/later/");
+    }
+
+    record Reminder(String name, String id) {}
+
+    void add(String id, Instant due) {
+        store.put(timePrefix(due.plusSeconds(1)) + id, new byte[0]);
     }
 
     List<Reminder> due(Instant now) {
         String limit = timePrefix(now);
-        return store.list(PREFIX, null, BATCH).entries().stream()
+        return store.list(prefix, null, BATCH).entries().stream()
                 .map(BlobStore.Entry::name)
                 .filter(name -> name.compareTo(limit) < 0)
-                .map(name -> new Reminder(name, new JobId(name.substring(limit.length()))))
+                .map(name -> new Reminder(name, name.substring(limit.length())))
                 .toList();
     }
 
@@ -36,7 +45,7 @@ final class Reminders {
         store.delete(reminder.name());
     }
 
-    private static String timePrefix(Instant time) {
-        return String.format(Locale.ROOT, "%s%012d-", PREFIX, time.getEpochSecond());
+    private String timePrefix(Instant time) {
+        return String.format(Locale.ROOT, "%s%012d-", prefix, time.getEpochSecond());
     }
 }

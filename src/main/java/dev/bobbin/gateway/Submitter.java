@@ -64,7 +64,7 @@ final class Submitter {
     Accepted submit(String user, JobRequest request) {
         Resolved resolved = resources.resolve(user, request.spec().resources());
         for (int draw = 0; draw < DRAWS; draw++) {
-            Origin origin = new Origin(newTicket(), user, null, null, request.spec(), resolved.uploads());
+            Origin origin = new Origin(newTicket(), user, null, null, null, request.spec(), resolved.uploads());
             announce(origin, resolved.touches());
             Optional<Accepted> accepted = commit(origin, request.secretValues());
             if (accepted.isPresent()) {
@@ -90,7 +90,7 @@ final class Submitter {
             Resolved resolved = Parallel.join(resolving);
             boolean fresh = fixed.isEmpty() || fixed.get().equals(unusable);
             Ticket ticket = fresh ? newTicket() : fixed.get();
-            Origin origin = new Origin(ticket, user, key, null, request.spec(), resolved.uploads());
+            Origin origin = new Origin(ticket, user, key, null, null, request.spec(), resolved.uploads());
             Future<Boolean> holds =
                     Parallel.start(() -> !fresh || fix(name, blob, new KeyDocument(ticket, requestHash)));
             announce(origin, resolved.touches());
@@ -132,6 +132,7 @@ final class Submitter {
                     job.user(),
                     job.origin().idempotencyKey(),
                     job.id(),
+                    null,
                     job.spec(),
                     resolved.uploads());
             announce(origin, resolved.touches());
@@ -145,6 +146,22 @@ final class Submitter {
         throw noFreeId();
     }
 
+    /** For a workflow, whose record has fixed the ticket. Empty if its id is taken. */
+    Optional<Job> submit(Ticket ticket, String user, String workflow, JobRequest request) {
+        Resolved resolved = resources.resolve(user, request.spec().resources());
+        Origin origin = new Origin(ticket, user, null, null, workflow, request.spec(), resolved.uploads());
+        announce(origin, resolved.touches());
+        return commit(origin, request.secretValues()).map(Accepted::job);
+    }
+
+    /** For a job that is final from the start. Does nothing if its id has a record. */
+    void record(Job job) {
+        if (records.read(job.id()).isEmpty()) {
+            announce(job.origin(), List.of(() -> index.add(Index.ofFinalState(job.state()), job.origin())));
+            records.create(job).ifPresent(watches::nudge);
+        }
+    }
+
     /** The job that a key first made. */
     Optional<StoredJob> find(String user, String key) {
         return readKey(keyName(user, key)).map(KeyDocument::ticket).flatMap(records::read);
@@ -155,6 +172,10 @@ final class Submitter {
     }
 
     private static void requireRetriable(Job job, Map<String, String> secretValues) {
+        if (job.origin().workflow() != null) {
+            throw new Refusal(
+                    Code.NOT_RETRIABLE, job.id() + " belongs to " + job.origin().workflow() + "; rerun that");
+        }
         if (!isRetriable(job)) {
             throw new Refusal(
                     Code.NOT_RETRIABLE,

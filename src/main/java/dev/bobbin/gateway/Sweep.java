@@ -3,6 +3,7 @@ package dev.bobbin.gateway;
 import dev.bobbin.gateway.Documents.SlotDocument;
 import dev.bobbin.job.Attempt;
 import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
 import dev.bobbin.job.Observation;
 import dev.bobbin.job.Ticket;
 import dev.bobbin.storage.BlobStore;
@@ -34,7 +35,7 @@ final class Sweep {
     Sweep(BlobStore store, Admission admission, Advancer advancer, Watches watches, Clock clock) {
         this.store = store;
         this.records = new JobRecords(store);
-        this.reminders = new Reminders(store);
+        this.reminders = Reminders.ofJobs(store);
         this.admission = admission;
         this.advancer = advancer;
         this.watches = watches;
@@ -48,7 +49,7 @@ final class Sweep {
             // Oldest first, so that jobs get free slots in the order of their arrival.
             forEach(Listing.of(store, Index.UNSETTLED).toList().reversed(), marker -> checkMarker(marker.name()));
             forEach(reminders.due(clock.instant()), reminder -> {
-                records.read(reminder.job()).ifPresent(job -> advancer.look(job, changed -> {}));
+                records.read(new JobId(reminder.id())).ifPresent(job -> advancer.look(job, changed -> {}));
                 reminders.remove(reminder);
             });
         });
@@ -92,13 +93,13 @@ final class Sweep {
     }
 
     /** One damaged record must not hold up the other jobs. */
-    private static <T> void forEach(List<T> items, Consumer<T> action) {
+    static <T> void forEach(List<T> items, Consumer<T> action) {
         Parallel.run(items.stream()
                 .<Runnable>map(item -> () -> tolerating(() -> action.accept(item)))
                 .toList());
     }
 
-    private static void tolerating(Runnable work) {
+    static void tolerating(Runnable work) {
         try {
             work.run();
         } catch (StorageException e) {

@@ -116,7 +116,8 @@ final class Facts {
                     result.masterStatus(),
                     secrets.mask(result.error()),
                     maskedTail(result.stderrTail(), news.logs(), secrets),
-                    result.logsComplete());
+                    result.logsComplete(),
+                    result.products());
         }
     }
 

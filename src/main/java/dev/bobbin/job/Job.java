@@ -3,6 +3,7 @@ package dev.bobbin.job;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,27 @@ public record Job(
                 null,
                 Delivery.UNTRIED,
                 secrets);
+    }
+
+    /** How a workflow's job looks while it has no record. It is stored only if the job never starts and owes a callback. */
+    public static Job planned(Origin origin, State state, String message, long revision) {
+        Instant at = origin.ticket().createdAt();
+        Outcome.Cause cause = state == State.CANCELLED ? Outcome.Cause.CANCELLED : Outcome.Cause.NOT_RUN;
+        Attempt attempt = Attempt.fresh(1, at).with(draft -> {
+            draft.note = message;
+            draft.outcome = state.isFinal() ? new Outcome(cause, message, null, at) : null;
+            draft.closed = state.isFinal();
+        });
+        // Below zero, so that no ETag of its record is ever the same.
+        return new Job(
+                origin,
+                -revision,
+                List.of(new Change(state, 1, at)),
+                List.of(attempt),
+                false,
+                null,
+                Delivery.UNTRIED,
+                new Secrets(null, Map.of()));
     }
 
     public JobId id() {

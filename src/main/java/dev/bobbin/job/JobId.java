@@ -14,6 +14,10 @@ public record JobId(String text) {
         return new JobId(String.format(Locale.ROOT, "job_%d_%04d", now.getEpochSecond(), random.nextInt(1 << 20)));
     }
 
+    public String seconds() {
+        return text.substring("job_".length(), text.lastIndexOf('_'));
+    }
+
     public static Optional<JobId> parse(String text) {
         return SHAPE.matcher(text).matches() ? Optional.of(new JobId(text)) : Optional.empty();
     }

@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,7 @@ public record JobSpec(
         Tool tool,
         @Nullable Callback callback,
         @Nullable String statusDir,
+        Data data,
         Map<String, List<String>> submitted) {
 
     /** The whole MapReduce job is known beforehand, so its master runs in the job's own container. */
@@ -51,8 +54,63 @@ public record JobSpec(
                 tool,
                 callback,
                 statusDir,
+                data,
                 parameters);
     }
+
+    /** With each {@link Text.Source#OUTPUT} replaced by what the function gives for its name. */
+    public JobSpec withOutputs(UnaryOperator<String> outputs) {
+        UnaryOperator<List<Text>> list =
+                texts -> texts.stream().map(text -> text.withOutputs(outputs)).toList();
+        UnaryOperator<Map<String, Text>> map = texts -> mapValues(texts, text -> text.withOutputs(outputs));
+        return new JobSpec(
+                kind,
+                name,
+                labels,
+                list.apply(command),
+                map.apply(env),
+                secretNames,
+                resources,
+                container,
+                patience,
+                new Tool(mapValues(tool.options(), list), map.apply(tool.conf())),
+                callback,
+                statusDir,
+                new Data(list.apply(data.inputs), list.apply(data.outputs), data.createInputs, data.reuse),
+                submitted);
+    }
+
+    /** Without all that cannot change what the job makes. */
+    public JobSpec work() {
+        return new JobSpec(
+                kind,
+                null,
+                Map.of(),
+                command,
+                env,
+                secretNames,
+                resources,
+                new Container("", 0, 0, 0),
+                new Patience(0, Duration.ZERO, null, null),
+                tool,
+                null,
+                null,
+                data,
+                Map.of());
+    }
+
+    private static <K, V> Map<K, V> mapValues(Map<K, V> map, UnaryOperator<V> change) {
+        Map<K, V> changed = new TreeMap<>(map);
+        changed.replaceAll((key, value) -> change.apply(value));
+        return changed;
+    }
+
+    /**
+     * The cluster files and folders that the job says it reads and writes.
+     *
+     * @param reuse an earlier success of the same work stands for this job, while those are as it left them
+     */
+    public record Data(List<Text> inputs, List<Text> outputs, boolean createInputs, boolean reuse) {}
 
     public enum Kind {
         /** The controller is the application master, and runs the command beside itself. */

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a job that is fixed when it is accepted.
  *
+ * @param workflow the id of the one that started it, in which it has its spec's name
  * @param uploads the uploaded resources by hash, as they were when verified
  */
 public record Origin(
@@ -13,5 +14,6 @@ public record Origin(
         String user,
         @Nullable String idempotencyKey,
         @Nullable JobId retryOf,
+        @Nullable String workflow,
         JobSpec spec,
         Map<String, StagedFile> uploads) {}

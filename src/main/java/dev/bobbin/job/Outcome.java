@@ -19,10 +19,13 @@ public record Outcome(Cause cause, String message, @Nullable Integer exitCode, I
         EXIT_CODE(Blame.USER),
         MASTER_FAILED(Blame.USER),
         CHILD_FAILED(Blame.USER),
+        BAD_OUTPUTS(Blame.USER),
         NOT_STARTED(Blame.USER),
         OUT_OF_MEMORY(Blame.USER),
         RUN_TIMEOUT(Blame.USER),
         REJECTED(Blame.USER),
+        /** Its workflow ended it before it started. */
+        NOT_RUN(Blame.USER),
         QUEUE_TIMEOUT(Blame.PLATFORM),
         LAUNCH_FAILED(Blame.PLATFORM),
         /** The cluster forgot an application that provably never started. It costs no retry. */
@@ -42,7 +45,11 @@ public record Outcome(Cause cause, String message, @Nullable Integer exitCode, I
 
         /** A kill from outside is someone's decision, and the other exceptions would only happen again. */
         boolean isWorthRetrying() {
-            return blame != Blame.NONE && this != REJECTED && this != QUEUE_TIMEOUT && this != KILLED;
+            return blame != Blame.NONE
+                    && this != NOT_RUN
+                    && this != REJECTED
+                    && this != QUEUE_TIMEOUT
+                    && this != KILLED;
         }
     }
 }

@@ -13,7 +13,22 @@ public record Result(
         @Nullable FinalStatus masterStatus,
         String error,
         String stderrTail,
-        boolean logsComplete) {
+        boolean logsComplete,
+        Products products) {
+
+    /**
+     * What the job leaves for later ones.
+     *
+     * @param outputs the text of its outputs file
+     * @param fingerprint of its declared inputs before the work and its declared outputs after it, if all were there
+     * @param reusedFrom the job whose success stood for this one
+     */
+    public record Products(
+            String outputs,
+            @Nullable String fingerprint,
+            @Nullable String reusedFrom) {
+        public static final Products NONE = new Products("", null, null);
+    }
 
     public enum End {
         EXITED,

@@ -2,6 +2,7 @@ package dev.bobbin.job;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -29,16 +30,24 @@ public record Text(List<Part> parts) {
                 : Optional.empty();
     }
 
+    Text withOutputs(UnaryOperator<String> outputs) {
+        return new Text(parts.stream()
+                .map(part -> part.source == Source.OUTPUT ? new Part(Source.LITERAL, outputs.apply(part.value)) : part)
+                .toList());
+    }
+
     public boolean hasSecret() {
         return parts.stream().anyMatch(part -> part.source == Source.SECRET);
     }
 
-    /** The value is the text itself, the name of a reference, or the name of a secret. */
+    /** The value is the text itself, or the name of a reference, a secret or an output. */
     public record Part(Source source, String value) {}
 
     public enum Source {
         LITERAL,
         REFERENCE,
-        SECRET
+        SECRET,
+        /** Only in a workflow's request, as {@code job.name}. It is filled in before the job has a record. */
+        OUTPUT
     }
 }

@@ -103,13 +103,22 @@ final class Verdicts {
             status = ending.finalStatus();
         }
         return switch (status) {
-            case SUCCEEDED -> outcome(Cause.SUCCEEDED, 0, "Succeeded.");
+            case SUCCEEDED -> succeeded(result.products());
             case UNKNOWN ->
                 outcome(Cause.LOST, 0, "The master exited with 0, but YARN has forgotten its final status." + evidence);
             case UNDEFINED ->
                 outcome(Cause.MASTER_FAILED, 0, "The master exited with 0 without unregistering from YARN." + evidence);
             default -> outcome(Cause.MASTER_FAILED, 0, "The master's final status is " + status + "." + evidence);
         };
+    }
+
+    private Outcome succeeded(Result.Products products) {
+        String earlier = products.reusedFrom();
+        return Outputs.mistake(products.outputs())
+                .map(mistake -> outcome(
+                        Cause.BAD_OUTPUTS, 0, "Exit code 0, but $BOBBIN_OUTPUTS_FILE cannot be read: " + mistake + "."))
+                .orElseGet(() -> outcome(
+                        Cause.SUCCEEDED, 0, earlier == null ? "Succeeded." : "Reused the success of " + earlier + "."));
     }
 
     private Outcome stopped(Stop stop, @Nullable Integer exitCode, String stderrTail) {

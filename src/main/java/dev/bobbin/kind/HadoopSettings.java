@@ -40,6 +40,9 @@ final class HadoopSettings {
             settings.putAll(ChildEnvironment.settings(
                     spec, "mapreduce.map.env.", "mapreduce.reduce.env.", "yarn.app.mapreduce.am.env."));
         }
+        if (spec.data().createInputs()) {
+            settings.put("mapreduce.jobcontrol.createdir.ifnotexist", Text.literal("true"));
+        }
         settings.putAll(spec.tool().conf());
         settings.put("mapreduce.job.queuename", Text.literal(spec.container().queue()));
         settings.put("mapreduce.framework.name", Text.literal(order.onYarn() ? "yarn" : "local"));

@@ -2,6 +2,8 @@ package dev.bobbin.server;
 
 import dev.bobbin.gateway.Documents;
 import dev.bobbin.gateway.JobRequest;
+import dev.bobbin.workflow.Entry;
+import dev.bobbin.workflow.Summary;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 
 /** What the native image must keep for reflection. */
@@ -15,6 +17,11 @@ final class NativeReflection {
                 Documents.ResourceDocument.class,
                 Documents.SlotDocument.class,
                 Documents.Launchers.class,
+                Documents.Success.class,
+                Documents.Specs.class,
+                Documents.SecretValues.class,
+                Entry.class,
+                Summary.class,
                 JobRequest.class
             },
             registerFullHierarchy = true)

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +80,6 @@ class JobFileTest {
     }
 
     private JobFile read(String name, byte[] content) throws IOException {
-        return JobFile.read(Files.write(folder.resolve(name), content));
+        return JobFile.read(Files.write(folder.resolve(name), content), Map.of());
     }
 }

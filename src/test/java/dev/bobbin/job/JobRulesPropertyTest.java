@@ -81,7 +81,7 @@ class JobRulesPropertyTest {
             request.put("runTimeout", random.nextBoolean() ? "40s" : null);
             request.put("callback", random.nextBoolean() ? "https://hooks.example.com" : null);
             JobSpec spec = JobRequestReader.read(Api.JSON.valueToTree(request)).spec();
-            Origin origin = new Origin(Ticket.draw(now, random), "u", null, null, spec, Map.of());
+            Origin origin = new Origin(Ticket.draw(now, random), "u", null, null, null, spec, Map.of());
             job = Job.accepted(origin, new Secrets("seed", Map.of()), now);
         }
 
@@ -281,7 +281,7 @@ class JobRulesPropertyTest {
         private static void finish(Truth truth, Result.End end, int exitCode) {
             truth.running = false;
             truth.child = false;
-            truth.result = new Result(end, exitCode, null, "", "", true);
+            truth.result = new Result(end, exitCode, null, "", "", true, Result.Products.NONE);
         }
 
         private static Finding end(Truth truth, Kind kind) {

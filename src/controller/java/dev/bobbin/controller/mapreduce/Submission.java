@@ -18,8 +18,11 @@ import java.util.jar.Manifest;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.mapred.FileInputFormat;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.hadoop.mapreduce.Job;
+import org.apache.hadoop.mapreduce.lib.jobcontrol.ControlledJob;
 import org.apache.hadoop.mapreduce.util.ConfigUtil;
 import org.apache.hadoop.util.RunJar;
 
@@ -133,6 +136,14 @@ final class Submission {
             }
         }
         options.one("--jar").ifPresent(jar -> conf.setJar(local(jar).toUri().toString()));
+        if (conf.getBoolean(ControlledJob.CREATE_DIR, false)) {
+            for (org.apache.hadoop.fs.Path input : FileInputFormat.getInputPaths(conf)) {
+                FileSystem files = input.getFileSystem(conf);
+                if (files.globStatus(input) == null) {
+                    files.mkdirs(input);
+                }
+            }
+        }
         if (!Job.getInstance(conf).waitForCompletion(true)) {
             System.exit(1);
         }

@@ -10,6 +10,7 @@ import dev.bobbin.job.JobSpec.Container;
 import dev.bobbin.job.JobSpec.Kind;
 import dev.bobbin.job.JobSpec.Patience;
 import dev.bobbin.job.Option;
+import dev.bobbin.job.Outputs;
 import dev.bobbin.job.Text;
 import dev.bobbin.job.Text.Part;
 import dev.bobbin.job.Text.Source;
@@ -18,13 +19,17 @@ import dev.bobbin.kind.Kinds;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 
 /** Checks the body of {@code POST /v1/jobs}, and fills in the defaults. */
 public final class JobRequestReader {
@@ -46,7 +51,11 @@ public final class JobRequestReader {
             "runTimeout",
             "callback",
             "callbackMethod",
-            "statusDir");
+            "statusDir",
+            "inputs",
+            "outputs",
+            "createInputs",
+            "reuse");
 
     // Linux takes 128 KiB for one argument or variable.
     private static final int VALUE_BYTES = 130_000;
@@ -59,35 +68,43 @@ public final class JobRequestReader {
     private static final int DEFAULT_MEMORY_MB = 768;
     private static final Duration DEFAULT_BACKOFF = Duration.ofSeconds(10);
     private static final Pattern VARIABLE = Pattern.compile(
-            "(?!CONTAINER_ID$|BOBBIN_(JOB_ID|ATTEMPT|APPLICATION_ID|RESOURCES|STATUS_FILE|OUTPUT_URI|CHILD_TAG|CHILD_REPORTS)$)"
+            "(?!CONTAINER_ID$|BOBBIN_(JOB_ID|ATTEMPT|APPLICATION_ID|RESOURCES|STATUS_FILE|OUTPUTS_FILE|OUTPUT_URI|CHILD_TAG|CHILD_REPORTS)$)"
                     + "[A-Za-z_][\\w.-]{0,254}");
     private static final String VARIABLE_RULE =
             "letters, digits and _.-, must not start with a digit, and must not be CONTAINER_ID or one that Bobbin sets";
     private static final Pattern CHILD_VARIABLE = Pattern.compile("(?!HADOOP_USER_NAME$)\\w+");
+    private static final Pattern OUTPUT = Pattern.compile(".{1,100}\\." + Outputs.NAME);
     private static final Pattern LABEL = Pattern.compile("\\w[\\w./-]{0,99}");
     private static final Pattern QUEUE = Pattern.compile("[\\w.@-]{1,255}");
     private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,8}(?:\\.\\d{1,3})?) ?(?:([mg])i?b?)?");
 
     private final Map<String, String> secrets;
+    private final Optional<Set<String>> prerequisites;
     private long totalBytes;
     private int totalParts;
 
-    private JobRequestReader(Map<String, String> secrets) {
+    private JobRequestReader(Map<String, String> secrets, Optional<Set<String>> prerequisites) {
         this.secrets = secrets;
+        this.prerequisites = prerequisites;
     }
 
     public static JobRequest read(JsonNode json) {
-        Field job = Field.root(json);
-        job.require(json.isObject(), "an object");
+        return read(Field.root(json), Optional.empty());
+    }
+
+    /** In a workflow, a job may use the outputs of its prerequisites. */
+    static JobRequest read(Field job, Optional<Set<String>> prerequisites) {
+        job.require(job.json().isObject(), "an object");
         Kind kind = job.get("kind")
                 .optional(field ->
                         field.oneOf(Stream.of(Kind.values()).map(Kind::text).toList()))
                 .map(text -> Kind.valueOf(text.toUpperCase(Locale.ROOT)))
                 .orElse(Kind.COMMAND);
-        job.only(fields(kind));
+        job.only(Stream.concat(fields(kind).stream(), prerequisites.map(any -> "dependsOn").stream())
+                .toList());
         Map<String, String> secrets = job.get("secretEnv")
                 .entries(MOST_VARIABLES, VARIABLE, VARIABLE_RULE, secret -> secret.text(VALUE_BYTES));
-        return new JobRequest(new JobRequestReader(secrets).spec(kind, job), secrets);
+        return new JobRequest(new JobRequestReader(secrets, prerequisites).spec(kind, job), secrets);
     }
 
     static List<String> fields(Kind kind) {
@@ -133,7 +150,35 @@ public final class JobRequestReader {
                         .optional(url -> callback(url, job.get("callbackMethod")))
                         .orElse(null),
                 job.get("statusDir").optional(ResourceListReader::uri).orElse(null),
+                data(job),
                 Map.of());
+    }
+
+    private JobSpec.Data data(Field job) {
+        JobSpec.Data data = new JobSpec.Data(
+                addresses(job.get("inputs")),
+                addresses(job.get("outputs")),
+                job.get("createInputs").optional(Field::flag).orElse(false),
+                job.get("reuse").optional(Field::flag).orElse(false));
+        job.get("outputs")
+                .require(
+                        !data.reuse() || !data.outputs().isEmpty(),
+                        "given with reuse, so that Bobbin can tell if they are still there");
+        return data;
+    }
+
+    private List<Text> addresses(Field list) {
+        List<Text> addresses = new ArrayList<>();
+        for (Field item : list.optional(field -> field.items(MOST_VARIABLES)).orElse(List.of())) {
+            Text address = value(item);
+            item.require(
+                    address.parts().stream()
+                            .allMatch(part -> part.source() == Source.LITERAL || part.source() == Source.OUTPUT),
+                    "free of secrets and references");
+            address.asLiteral().ifPresent(text -> ResourceListReader.uri(Field.parameter(item.path(), text)));
+            addresses.add(address);
+        }
+        return addresses;
     }
 
     private static JobSpec.Callback callback(Field url, Field method) {
@@ -188,8 +233,20 @@ public final class JobRequestReader {
         if (!field.json().isObject()) {
             return new Part(Source.LITERAL, field.text(VALUE_BYTES));
         }
-        field.only(List.of("ref", "secret", "join"));
+        field.only(
+                prerequisites.isPresent()
+                        ? List.of("ref", "secret", "join", "param", "output")
+                        : List.of("ref", "secret", "join"));
         field.require(field.json().size() == 1 && !field.json().has("join"), "a string, or have one of ref and secret");
+        if (field.json().has("output")) {
+            String output =
+                    field.get("output").matching(OUTPUT, "a job's name, a dot, and the name of one of its outputs");
+            field.get("output")
+                    .require(
+                            prerequisites.orElseThrow().contains(StringUtils.substringBeforeLast(output, ".")),
+                            "of a job that is in dependsOn");
+            return new Part(Source.OUTPUT, output);
+        }
         if (field.json().has("ref")) {
             return new Part(Source.REFERENCE, field.get("ref").oneOf(Text.REFERENCES));
         }
@@ -243,7 +300,7 @@ public final class JobRequestReader {
                 job.get("runTimeout").optional(JobRequestReader::timeout).orElse(null));
     }
 
-    private static Duration timeout(Field field) {
+    static Duration timeout(Field field) {
         Duration timeout = field.duration();
         field.require(timeout.isPositive(), "above zero; leave it out for no limit");
         return timeout;

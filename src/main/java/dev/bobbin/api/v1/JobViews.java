@@ -13,6 +13,7 @@ import dev.bobbin.job.Job;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Messages;
 import dev.bobbin.job.Outcome;
+import dev.bobbin.job.Outputs;
 import dev.bobbin.job.State;
 import dev.bobbin.job.Text;
 import dev.bobbin.job.Tool;
@@ -50,6 +51,7 @@ public final class JobViews {
                 .put("createdAt", text(job.origin().ticket().createdAt()))
                 .put("endedAt", text(ended ? job.history().getLast().at() : null))
                 .put("idempotencyKey", job.origin().idempotencyKey())
+                .put("workflow", job.origin().workflow())
                 .put("retryOf", text(job.origin().retryOf()))
                 .put("retriedAs", text(job.retriedAs().orElse(null)));
         job.spec().labels().forEach(view.putObject("labels")::put);
@@ -62,6 +64,12 @@ public final class JobViews {
         view.putArray("children")
                 .addAll(job.attempt().children().stream().map(JobViews::child).toList());
         view.set("callback", callback(job));
+        Outputs.of(job).forEach(view.putObject("outputs")::put);
+        view.put(
+                "reusedFrom",
+                Optional.ofNullable(job.attempt().result())
+                        .map(result -> result.products().reusedFrom())
+                        .orElse(null));
         ArrayNode history = view.putArray("history");
         for (Job.Change change : job.history()) {
             history.addObject()
@@ -123,7 +131,11 @@ public final class JobViews {
                     .put("sha256", resource.sha256())
                     .put("uri", resource.uri());
         }
-        return request.put("statusDir", spec.statusDir())
+        request.set("inputs", values(spec.data().inputs()));
+        request.set("outputs", values(spec.data().outputs()));
+        return request.put("createInputs", spec.data().createInputs())
+                .put("reuse", spec.data().reuse())
+                .put("statusDir", spec.statusDir())
                 .put("queue", spec.container().queue())
                 .put("priority", spec.container().priority())
                 .put("memory", spec.container().memoryMb() + "m")
@@ -191,17 +203,18 @@ public final class JobViews {
                     switch (part.source()) {
                         case LITERAL -> TextNode.valueOf(part.value());
                         case REFERENCE -> Json.object().put("ref", part.value());
+                        case OUTPUT -> Json.object().put("output", part.value());
                         case SECRET -> Json.object().put("secret", part.value());
                     });
         }
         return parts.size() == 1 ? parts.get(0) : joined;
     }
 
-    private static @Nullable String span(@Nullable Duration duration) {
+    static @Nullable String span(@Nullable Duration duration) {
         return duration == null ? null : Messages.span(duration);
     }
 
-    private static @Nullable String text(@Nullable Object value) {
+    static @Nullable String text(@Nullable Object value) {
         return value == null ? null : Objects.toString(value);
     }
 

@@ -144,7 +144,7 @@ public class JobsResource {
         return Response.noContent().build();
     }
 
-    private static Set<State> states(Exchange exchange) {
+    static Set<State> states(Exchange exchange) {
         Set<State> states = EnumSet.noneOf(State.class);
         for (Field list : exchange.parameters("state")) {
             for (String name : list.text(1000).split(",", -1)) {

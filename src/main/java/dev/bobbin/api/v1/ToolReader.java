@@ -52,7 +52,7 @@ final class ToolReader {
         try {
             kind.check(tool);
         } catch (Mistake mistake) {
-            throw Field.parameter(mistake.field(), null).invalid(String.valueOf(mistake.getMessage()));
+            throw job.get(mistake.field()).invalid(String.valueOf(mistake.getMessage()));
         }
         return tool;
     }
@@ -124,8 +124,8 @@ final class ToolReader {
             return fit(item, text);
         }
         String uri = StringUtils.stripEnd(ResourceListReader.uri(item), "/") + "/";
-        add(item, new Resource(item.path(), false, null, uri));
-        return item.path();
+        add(item, new Resource(Option.LIB_DIR.field(), false, null, uri));
+        return Option.LIB_DIR.field();
     }
 
     private void add(Field item, Resource resource) {

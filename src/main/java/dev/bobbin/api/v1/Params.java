@@ -1,0 +1,93 @@
+package dev.bobbin.api.v1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.bobbin.api.Field;
+import dev.bobbin.api.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** Puts a workflow's parameters into one of its jobs, as whole values or as parts of a join. No text is searched or expanded. */
+final class Params {
+    private static final long MOST_CHARACTERS = 8 << 20;
+    private static final Set<String> MAPS = Set.of("env", "secretEnv", "conf", "labels");
+    private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|k|z|a)?sh");
+    private static final Pattern SCRIPT_FLAG = Pattern.compile("-[a-z]*c[a-z]*");
+
+    private final Map<String, String> values;
+    private long added;
+
+    Params(Map<String, String> values) {
+        this.values = values;
+    }
+
+    ObjectNode fill(Field job) {
+        refuseInScript(job.get("command"));
+        ObjectNode filled = Json.object();
+        // In these, "param" may be the name of a variable.
+        job.json()
+                .fieldNames()
+                .forEachRemaining(
+                        name -> filled.set(name, MAPS.contains(name) ? inside(job.get(name)) : value(job.get(name))));
+        return filled;
+    }
+
+    private JsonNode value(Field field) {
+        if (field.json().has("param")) {
+            String name = field.only(List.of("param")).get("param").text(200);
+            String value = values.get(name);
+            if (value == null) {
+                throw field.get("param")
+                        .invalid("the workflow has no such parameter. " + Field.suggestion(name, values.keySet()));
+            }
+            added += value.length();
+            field.require(
+                    added <= MOST_CHARACTERS, "left out: the parameters come to more than 8 MiB in all their uses");
+            return TextNode.valueOf(value);
+        }
+        JsonNode filled = inside(field);
+        JsonNode parts = filled.path("join");
+        // So that a join also serves in a field that takes only plain text.
+        return filled.size() == 1 && parts.isArray() && parts.valueStream().allMatch(JsonNode::isTextual)
+                ? TextNode.valueOf(parts.valueStream().map(JsonNode::textValue).collect(Collectors.joining()))
+                : filled;
+    }
+
+    private JsonNode inside(Field field) {
+        if (field.json().isArray()) {
+            return Json.array()
+                    .addAll(field.items(Integer.MAX_VALUE).stream()
+                            .map(this::value)
+                            .toList());
+        }
+        if (!field.json().isObject()) {
+            return field.json();
+        }
+        ObjectNode filled = Json.object();
+        field.json().fieldNames().forEachRemaining(name -> filled.set(name, value(field.get(name))));
+        return filled;
+    }
+
+    /** The first operand after a shell's -c is code. */
+    private static void refuseInScript(Field command) {
+        List<Field> arguments = command.json().isArray() ? command.items(Integer.MAX_VALUE) : List.of();
+        boolean inShell = false;
+        boolean scriptFollows = false;
+        for (Field argument : arguments) {
+            String text = argument.json().asText();
+            if (scriptFollows && !text.startsWith("-")) {
+                argument.require(
+                        argument.json().findValue("param") == null
+                                && argument.json().findValue("output") == null,
+                        "free of parameters and outputs, which the shell would run as code. Give the value in env or as a further argument");
+                return;
+            }
+            scriptFollows |= inShell && SCRIPT_FLAG.matcher(text).matches();
+            inShell |= SHELL.matcher(text).matches();
+        }
+    }
+}

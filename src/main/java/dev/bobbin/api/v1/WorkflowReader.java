@@ -1,0 +1,93 @@
+package dev.bobbin.api.v1;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.api.Field;
+import dev.bobbin.gateway.WorkflowRequest;
+import dev.bobbin.gateway.WorkflowRequest.Member;
+import dev.bobbin.job.Outputs;
+import dev.bobbin.workflow.Charter;
+import dev.bobbin.workflow.Workflow;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** Checks the body of {@code POST /v1/workflows}, and those that add or replace its jobs. */
+public final class WorkflowReader {
+    public static final int MAX_BODY_BYTES = 8 << 20;
+    static final List<String> FIELDS =
+            List.of("jobs", "name", "params", "onFailure", "maxRunning", "timeout", "open", "suspended");
+    static final List<String> POLICIES = List.of("finishPossible", "finishRunning", "cancelAll");
+
+    private static final int DEFAULT_MAX_RUNNING = 100;
+    private static final Pattern JOB_NAME =
+            Pattern.compile("[\\p{L}\\p{N}_]([\\p{L}\\p{M}\\p{N}_ .:=@+-]{0,98}[\\p{L}\\p{M}\\p{N}_])?");
+    private static final String NAME_RULE =
+            "up to 100 letters, digits, spaces and _.:=@+-, with a letter, digit or _ at each end";
+
+    private WorkflowReader() {}
+
+    public static WorkflowRequest read(JsonNode json) {
+        Field workflow = Field.root(json).only(FIELDS);
+        Charter.Terms terms = new Charter.Terms(
+                workflow.get("name").optional(name -> name.line(500)).orElse(null),
+                Charter.OnFailure.values()[
+                        workflow.get("onFailure")
+                                .optional(policy -> POLICIES.indexOf(policy.oneOf(POLICIES)))
+                                .orElse(0)],
+                workflow.get("maxRunning")
+                        .optional(most -> most.integer(1, Workflow.MOST_JOBS))
+                        .orElse(DEFAULT_MAX_RUNNING),
+                workflow.get("timeout").optional(JobRequestReader::timeout).orElse(null),
+                workflow.get("params")
+                        .entries(100, Pattern.compile(Outputs.NAME), "letters, digits and _-", WorkflowReader::param));
+        boolean open = workflow.get("open").optional(Field::flag).orElse(false);
+        Field jobs = workflow.get("jobs");
+        jobs.require(open || !jobs.json().isEmpty(), "a list of at least one job, unless open is true");
+        return new WorkflowRequest(
+                terms,
+                open,
+                workflow.get("suspended").optional(Field::flag).orElse(false),
+                jobs.isPresent() ? members(jobs, terms) : List.of());
+    }
+
+    static List<Member> members(Field jobs, Charter.Terms terms) {
+        Params params = new Params(terms.params());
+        List<Field> items = jobs.items(Workflow.MOST_JOBS);
+        jobs.require(
+                items.stream()
+                                .mapToLong(job -> job.json().path("dependsOn").size())
+                                .sum()
+                        <= Workflow.MOST_DEPENDENCIES,
+                "a list with at most " + Workflow.MOST_DEPENDENCIES + " dependencies in all");
+        return items.stream().map(job -> member(job, params)).toList();
+    }
+
+    static Member member(Field job, Params params) {
+        job.require(job.json().isObject(), "an object");
+        job.get("name").matching(JOB_NAME, NAME_RULE);
+        List<String> dependsOn = names(job.get("dependsOn"));
+        ObjectNode filled = params.fill(job).without("dependsOn");
+        return new Member(
+                JobRequestReader.read(new Field(job.path(), filled), Optional.of(Set.copyOf(dependsOn))), dependsOn);
+    }
+
+    /** One name may be given without a list. */
+    static List<String> names(Field field) {
+        List<Field> items = !field.isPresent()
+                ? List.of()
+                : field.json().isArray() ? field.items(Workflow.MOST_JOBS) : List.of(field);
+        return items.stream()
+                .map(name -> name.matching(JOB_NAME, "a job's name"))
+                .distinct()
+                .toList();
+    }
+
+    private static String param(Field value) {
+        value.require(value.isPresent(), "given a value");
+        return value.json().isIntegralNumber() || value.json().isBoolean()
+                ? value.json().asText()
+                : value.text(4096);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.bobbin.api.v1;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.api.Bulkheads;
+import dev.bobbin.api.Field;
+import dev.bobbin.api.Json;
+import dev.bobbin.api.Submission;
+import dev.bobbin.gateway.Gateway;
+import dev.bobbin.gateway.JobQuery;
+import dev.bobbin.gateway.WorkflowRequest;
+import dev.bobbin.gateway.Workflows;
+import dev.bobbin.gateway.Workflows.Seen;
+import dev.bobbin.job.State;
+import dev.bobbin.workflow.Command;
+import dev.bobbin.workflow.Node;
+import dev.bobbin.workflow.Summary;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** Create, read, list and steer workflows. What stops work has no bulkhead. */
+@Path("/v1/workflows")
+@RunOnVirtualThread
+public class WorkflowsResource {
+    private final Workflows workflows;
+    private final Bulkheads bulkheads;
+
+    WorkflowsResource(Gateway gateway, Bulkheads bulkheads) {
+        this.workflows = gateway.workflows();
+        this.bulkheads = bulkheads;
+    }
+
+    @POST
+    public Response create(RoutingContext context, InputStream body) {
+        Exchange exchange = new Exchange(context, "dryRun", "retryFailed");
+        Field header = Submission.keyHeader(context);
+        String key = header.optional(Submission::key).orElse(null);
+        boolean rerun = exchange.flag("retryFailed");
+        header.require(key != null || !rerun, "given with retryFailed");
+        WorkflowRequest request = WorkflowReader.read(Json.read(Json.body(body, WorkflowReader.MAX_BODY_BYTES)));
+        if (exchange.flag("dryRun")) {
+            ObjectNode answer = Json.object();
+            ArrayNode order = answer.putArray("order");
+            bulkheads
+                    .submit()
+                    .call(() -> workflows.dryRun(exchange.caller(), request))
+                    .forEach(layer -> layer.forEach(order.addArray()::add));
+            return Json.reply(200, answer).build();
+        }
+        return made(bulkheads
+                .submit()
+                .call(() -> key != null && rerun
+                        ? workflows.createOrRerun(exchange.caller(), request, key)
+                        : workflows.create(exchange.caller(), request, key)));
+    }
+
+    @GET
+    public Response list(RoutingContext context) {
+        Exchange exchange = new Exchange(context, "limit", "cursor");
+        int limit = exchange.parameter("limit")
+                .optional(field -> field.integer(1, 200))
+                .orElse(50);
+        String cursor = exchange.parameter("cursor")
+                .optional(field -> field.matching(Pattern.compile("[\\d~]+-wf_\\w+"), "one that this list returned"))
+                .orElse(null);
+        JobQuery.Page<Summary> page = bulkheads.list().call(() -> workflows.list(exchange.caller(), cursor, limit));
+        ObjectNode answer = Json.object();
+        answer.putArray("workflows")
+                .addAll(page.jobs().stream().map(WorkflowViews::summary).toList());
+        return Json.reply(200, answer.put("cursor", page.cursor())).build();
+    }
+
+    @GET
+    @Path("{id}")
+    public Response read(RoutingContext context, String id) {
+        Exchange exchange = new Exchange(context, "wait", "since", "state");
+        Optional<Long> since = exchange.parameter("since").optional(field -> field.number(0, 1L << 50));
+        Set<State> states = JobsResource.states(exchange);
+        Duration wait = exchange.waitLimit();
+        Seen seen = bulkheads
+                .status()
+                .call(() -> workflows.find(exchange.caller(), id))
+                .await(
+                        workflow -> since.filter(known -> workflow.revision() > known)
+                                .isPresent(),
+                        wait);
+        return view(
+                        200,
+                        seen,
+                        node -> node.revision() > since.orElse(0L)
+                                && (states.isEmpty() || states.contains(node.state())))
+                .build();
+    }
+
+    @POST
+    @Path("{id}/cancel")
+    public Response cancel(RoutingContext context, String id) {
+        return control(context, id, Command.Control.CANCEL);
+    }
+
+    @POST
+    @Path("{id}/stop")
+    public Response stop(RoutingContext context, String id) {
+        return control(context, id, Command.Control.STOP);
+    }
+
+    @POST
+    @Path("{id}/suspend")
+    public Response suspend(RoutingContext context, String id) {
+        return control(context, id, Command.Control.SUSPEND);
+    }
+
+    @POST
+    @Path("{id}/resume")
+    public Response resume(RoutingContext context, String id) {
+        return bulkheads.submit().call(() -> control(context, id, Command.Control.RESUME));
+    }
+
+    @POST
+    @Path("{id}/close")
+    public Response close(RoutingContext context, String id) {
+        return bulkheads.submit().call(() -> control(context, id, Command.Control.CLOSE));
+    }
+
+    @POST
+    @Path("{id}/rerun")
+    public Response rerun(RoutingContext context, String id) {
+        return made(bulkheads
+                .submit()
+                .call(() -> workflows.find(new Exchange(context).caller(), id).rerun()));
+    }
+
+    private Response control(RoutingContext context, String id, Command command) {
+        return view(200, workflows.find(new Exchange(context).caller(), id).take(command), node -> true)
+                .build();
+    }
+
+    private static Response made(Workflows.Made made) {
+        return view(made.replay() ? 200 : 201, made.workflow(), node -> true)
+                .header("Location", "/v1/workflows/" + made.workflow().charter().id())
+                .header(Submission.REPLAYED, made.replay())
+                .build();
+    }
+
+    static Response.ResponseBuilder view(int status, Seen seen, Predicate<Node> shown) {
+        return Json.reply(status, seen.read(workflow -> WorkflowViews.full(workflow, shown)))
+                .header("Cache-Control", "no-store");
+    }
+}

@@ -1,0 +1,110 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.workflow.Charter;
+import dev.bobbin.workflow.Command;
+import dev.bobbin.workflow.Entry;
+import dev.bobbin.workflow.Objection;
+import dev.bobbin.workflow.Workflow;
+import dev.bobbin.workflow.WorkflowRules;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** A workflow in this gateway's memory, shared by all who change or watch it. It may be behind its log, and never ahead. */
+final class OpenWorkflow {
+    final Charter charter;
+
+    private final Workflow workflow;
+    private final WorkflowLog log;
+    private final Clock clock;
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Condition news = lock.newCondition();
+    private long polledAt = System.nanoTime();
+
+    OpenWorkflow(Workflow workflow, WorkflowLog log, Clock clock) {
+        this.workflow = workflow;
+        this.charter = workflow.charter();
+        this.log = log;
+        this.clock = clock;
+    }
+
+    /** Returns the entry if this call wrote one. Neither an objection nor "nothing to do" is believed of a stale copy. */
+    Optional<Entry> take(Command command) {
+        return locked(() -> {
+            while (true) {
+                Optional<Entry> entry;
+                try {
+                    entry = WorkflowRules.decide(workflow, command, clock.instant());
+                } catch (Objection objection) {
+                    if (catchUp()) {
+                        continue;
+                    }
+                    throw objection;
+                }
+                if (entry.isPresent() && log.append(workflow, entry.get())) {
+                    news.signalAll();
+                    return entry;
+                }
+                if (!catchUp() && entry.isEmpty()) {
+                    return entry;
+                }
+            }
+        });
+    }
+
+    OpenWorkflow refreshed() {
+        locked(this::catchUp);
+        return this;
+    }
+
+    /** The view must not keep the workflow. */
+    <T> T read(Function<Workflow, T> view) {
+        return locked(() -> view.apply(workflow));
+    }
+
+    /** Of all who wait, one polls in each interval, and runs that task. It must not block. */
+    void await(Predicate<Workflow> condition, Duration limit, Duration interval, Runnable onPoll) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        locked(() -> {
+            try {
+                while (!condition.test(workflow) && deadline - System.nanoTime() > 0) {
+                    news.awaitNanos(Math.min(deadline, polledAt + interval.toNanos()) - System.nanoTime());
+                    if (System.nanoTime() - polledAt >= interval.toNanos()) {
+                        polledAt = System.nanoTime();
+                        catchUp();
+                        onPoll.run();
+                    }
+                }
+                return true;
+            } catch (InterruptedException e) {
+                throw Parallel.interrupted(e);
+            }
+        });
+    }
+
+    private boolean catchUp() {
+        boolean moved = log.catchUp(workflow);
+        if (moved) {
+            news.signalAll();
+        }
+        return moved;
+    }
+
+    private <T> T locked(Supplier<T> work) {
+        try {
+            lock.lockInterruptibly();
+        } catch (InterruptedException e) {
+            throw Parallel.interrupted(e);
+        }
+        try {
+            return work.get();
+        } finally {
+            lock.unlock();
+        }
+    }
+}

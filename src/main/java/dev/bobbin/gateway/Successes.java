@@ -1,0 +1,42 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.gateway.Documents.Success;
+import dev.bobbin.job.Job;
+import dev.bobbin.job.Result;
+import dev.bobbin.job.Secrets;
+import dev.bobbin.job.State;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import java.util.Optional;
+
+/** For jobs that ask for reuse: each user's last success of the same work. It is a hint, which the controller checks. */
+final class Successes {
+    private final BlobStore store;
+
+    Successes(BlobStore store) {
+        this.store = store;
+    }
+
+    Optional<Success> last(Job job) {
+        return job.spec().data().reuse()
+                ? store.read(name(job, job.secrets())).map(blob -> Documents.read(blob, Success.class))
+                : Optional.empty();
+    }
+
+    /** The secrets are those that the job had, since its success erases them. */
+    void remember(Job job, Secrets secrets) {
+        Result result = job.attempt().result();
+        String fingerprint = result == null ? null : result.products().fingerprint();
+        if (result != null && fingerprint != null && job.state() == State.SUCCESS) {
+            store.put(
+                    name(job, secrets),
+                    Documents.write(
+                            new Success(job.id(), fingerprint, result.products().outputs())));
+        }
+    }
+
+    private static String name(Job job, Secrets secrets) {
+        return "successes/" + job.user() + "/"
+                + Sha256.of(Documents.write(new JobRequest(job.spec().work(), secrets.values())));
+    }
+}

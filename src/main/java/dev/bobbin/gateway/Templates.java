@@ -1,0 +1,124 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.gateway.Documents.SecretValues;
+import dev.bobbin.gateway.Documents.Specs;
+import dev.bobbin.gateway.WorkflowRequest.Member;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.Listing;
+import dev.bobbin.storage.StorageException;
+import dev.bobbin.workflow.Node;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+
+/**
+ * The requests of workflows' jobs, in small chunks that are written once, so that starting a job reads little. A rerun
+ * shares them. Their secrets lie apart, in each workflow's own folder, to be erased.
+ */
+final class Templates {
+    private static final int CHUNK_BYTES = 16 << 10;
+
+    private final BlobStore store;
+
+    Templates(BlobStore store) {
+        this.store = store;
+    }
+
+    /** A template for each member, and the writes that must come before any of them is used. */
+    record Batch(List<Node.Template> templates, List<Runnable> writes) {}
+
+    Batch prepare(String workflow, List<Member> members) {
+        Batch batch = new Batch(new ArrayList<>(), new ArrayList<>());
+        for (int next = 0; next < members.size(); ) {
+            String chunk = UUID.randomUUID().toString();
+            List<JobRequest> requests = new ArrayList<>();
+            for (int bytes = 0; bytes < CHUNK_BYTES && next < members.size(); next++) {
+                JobRequest request = members.get(next).request();
+                byte[] document = Documents.write(request);
+                String digest = Sha256.of(
+                                Sha256.of(document) + members.get(next).dependsOn())
+                        .substring(0, 20);
+                batch.templates.add(new Node.Template(
+                        chunk,
+                        requests.size(),
+                        !request.secretValues().isEmpty(),
+                        request.spec().callback() != null,
+                        digest));
+                requests.add(request);
+                bytes += document.length;
+            }
+            batch.writes.add(() -> write(workflow, chunk, requests));
+        }
+        return batch;
+    }
+
+    JobSpec spec(Node.Template template) {
+        return read(specsName(template.chunk()), Specs.class).specs().get(template.index());
+    }
+
+    Map<String, String> secrets(String workflow, Node.Template template) {
+        return template.hasSecrets()
+                ? read(secretsFolder(workflow) + template.chunk(), SecretValues.class)
+                        .values()
+                        .get(template.index())
+                : Map.of();
+    }
+
+    /** False if some have been erased. */
+    boolean copySecrets(String from, String to, List<Node> nodes) {
+        List<String> chunks = nodes.stream()
+                .map(Node::template)
+                .filter(Node.Template::hasSecrets)
+                .map(Node.Template::chunk)
+                .distinct()
+                .toList();
+        List<Optional<BlobStore.Blob>> found = Parallel.map(chunks, chunk -> store.read(secretsFolder(from) + chunk));
+        if (found.contains(Optional.empty())) {
+            return false;
+        }
+        Parallel.run(IntStream.range(0, chunks.size())
+                .<Runnable>mapToObj(i -> () -> store.put(
+                        secretsFolder(to) + chunks.get(i),
+                        found.get(i).orElseThrow().content()))
+                .toList());
+        return true;
+    }
+
+    void eraseSecrets(String workflow) {
+        Parallel.run(Listing.of(store, secretsFolder(workflow))
+                .<Runnable>map(blob -> () -> store.delete(blob.name()))
+                .toList());
+    }
+
+    private void write(String workflow, String chunk, List<JobRequest> requests) {
+        store.put(
+                specsName(chunk),
+                Documents.write(
+                        new Specs(requests.stream().map(JobRequest::spec).toList())));
+        if (requests.stream().anyMatch(request -> !request.secretValues().isEmpty())) {
+            store.put(
+                    secretsFolder(workflow) + chunk,
+                    Documents.write(new SecretValues(
+                            requests.stream().map(JobRequest::secretValues).toList())));
+        }
+    }
+
+    private <T extends Record> T read(String name, Class<T> type) {
+        return Documents.read(
+                store.read(name).orElseThrow(() -> new StorageException("A workflow's stored request has disappeared")),
+                type);
+    }
+
+    private static String specsName(String chunk) {
+        return "workflows/requests/" + chunk;
+    }
+
+    private static String secretsFolder(String workflow) {
+        return WorkflowLog.folder(workflow) + "secrets/";
+    }
+}

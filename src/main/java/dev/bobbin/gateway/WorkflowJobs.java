@@ -1,0 +1,148 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.job.Job;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Observation;
+import dev.bobbin.job.Origin;
+import dev.bobbin.job.Outputs;
+import dev.bobbin.job.State;
+import dev.bobbin.job.Ticket;
+import dev.bobbin.kind.Kinds;
+import dev.bobbin.kind.Mistake;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.workflow.Charter;
+import dev.bobbin.workflow.Command;
+import dev.bobbin.workflow.Node;
+import java.time.Clock;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.random.RandomGenerator;
+
+/** Makes each started job of a workflow so: gives it a record, cancels it if that is owed, and says when it is over. */
+final class WorkflowJobs {
+    private static final int VERDICT_CHARACTERS = 300;
+    private static final int VALUE_BYTES = 130_000;
+
+    private final JobRecords records;
+    private final Templates templates;
+    private final Submitter submitter;
+    private final Advancer advancer;
+    private final Watches watches;
+    private final Clock clock;
+    private final RandomGenerator random;
+
+    WorkflowJobs(BlobStore store, Submitter submitter, Advancer advancer, Watches watches, Gateway.Options options) {
+        this.records = new JobRecords(store);
+        this.templates = new Templates(store);
+        this.submitter = submitter;
+        this.advancer = advancer;
+        this.watches = watches;
+        this.clock = options.clock();
+        this.random = options.random();
+    }
+
+    /** The same on every gateway, which is why a job is submitted once however many of them try. */
+    static Ticket ticket(Charter charter, Node node) {
+        return new Ticket(
+                node.id(),
+                Objects.requireNonNullElse(node.startedAt(), charter.createdAt()),
+                Sha256.of(charter.id() + "/" + node.name()).substring(0, 16));
+    }
+
+    static Command ended(Job job) {
+        String message = job.message().lines().findFirst().orElse("");
+        return new Command.Ended(
+                Objects.requireNonNull(job.spec().name()),
+                job.id(),
+                job.state(),
+                message.length() > VERDICT_CHARACTERS ? message.substring(0, VERDICT_CHARACTERS) + "..." : message);
+    }
+
+    /** For a job that this gateway has just started. Returns what the workflow must be told, if anything. */
+    Optional<Command> submit(OpenWorkflow open, Node node) {
+        JobRequest request;
+        try {
+            request = request(open, node);
+        } catch (Refusal unfit) {
+            // It follows from stored facts alone, so no other gateway makes a record either.
+            return Optional.of(
+                    new Command.Ended(node.name(), node.id(), State.FAILED, String.valueOf(unfit.getMessage())));
+        }
+        Optional<Job> job =
+                submitter.submit(ticket(open.charter, node), open.charter.user(), open.charter.id(), request);
+        return job.isEmpty()
+                ? Optional.of(new Command.Redrawn(node.name(), node.id(), JobId.draw(clock.instant(), random)))
+                : job.filter(made -> made.state().isFinal()).map(WorkflowJobs::ended);
+    }
+
+    /** For any active job. One that is to be cancelled gets a record too, since another gateway may be making it. */
+    Optional<Command> check(OpenWorkflow open, Node node, boolean nudge) {
+        Optional<StoredJob> stored = records.read(ticket(open.charter, node));
+        if (stored.isEmpty()) {
+            return submit(open, node)
+                    .or(() -> node.state() == State.CANCELLING ? check(open, node, nudge) : Optional.empty());
+        }
+        StoredJob job = stored.get();
+        if (node.state() == State.CANCELLING && !job.job().cancelRequested()) {
+            job = advancer.apply(job, new Observation.CancelRequested());
+            watches.nudge(job);
+        } else if (nudge && !job.job().state().isFinal()) {
+            watches.nudge(job);
+        }
+        return Optional.of(job.job()).filter(seen -> seen.state().isFinal()).map(WorkflowJobs::ended);
+    }
+
+    /** A job that ended without starting needs no record, unless that is to send its callback. */
+    static boolean mayOweCallback(Node node) {
+        return node.template().hasCallback() && node.state().isFinal() && node.state() != State.SUCCESS;
+    }
+
+    void record(Charter charter, Node node) {
+        Ticket ticket =
+                new Ticket(node.id(), clock.instant(), ticket(charter, node).nonce());
+        Origin origin =
+                new Origin(ticket, charter.user(), null, null, charter.id(), templates.spec(node.template()), Map.of());
+        submitter.record(Job.planned(origin, node.state(), String.valueOf(node.verdict()), node.revision()));
+    }
+
+    private JobRequest request(OpenWorkflow open, Node node) {
+        Map<String, Map<String, String>> outputsByJob = new HashMap<>();
+        AtomicInteger added = new AtomicInteger();
+        JobSpec spec = templates.spec(node.template()).withOutputs(reference -> {
+            int dot = reference.lastIndexOf('.');
+            String producer = reference.substring(0, dot);
+            Map<String, String> outputs = outputsByJob.computeIfAbsent(
+                    producer,
+                    name -> Outputs.of(records.reread(
+                                    open.read(workflow -> workflow.node(name).id()))
+                            .job()));
+            String value = outputs.get(reference.substring(dot + 1));
+            if (value == null) {
+                throw unfit("Job '" + producer + "' wrote no output '" + reference.substring(dot + 1) + "'.");
+            }
+            if (added.addAndGet(value.getBytes(UTF_8).length) > VALUE_BYTES) {
+                throw unfit("The outputs that it uses come to more than " + VALUE_BYTES + " bytes.");
+            }
+            return value;
+        });
+        try {
+            if (spec.kind().isTool() && added.get() > 0) {
+                Kinds.of(spec.kind()).check(spec.tool());
+            }
+        } catch (Mistake mistake) {
+            throw unfit("With the outputs filled in, " + mistake.field() + " " + mistake.getMessage() + ".");
+        }
+        return new JobRequest(spec, templates.secrets(open.charter.id(), node.template()));
+    }
+
+    private static Refusal unfit(String why) {
+        return new Refusal(Refusal.Code.INVALID_REQUEST, why);
+    }
+}

@@ -1,0 +1,26 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.workflow.Charter;
+import dev.bobbin.workflow.Graphs;
+import java.util.List;
+import java.util.Objects;
+
+/** A checked request for a workflow. */
+public record WorkflowRequest(Charter.Terms terms, boolean open, boolean suspended, List<Member> members) {
+
+    /** A job, under its spec's name. */
+    public record Member(JobRequest request, List<String> dependsOn) {
+        public String name() {
+            return Objects.requireNonNull(request.spec().name());
+        }
+    }
+
+    /** The jobs in layers that can run side by side. Refuses a repeated name, an unknown dependency and a cycle. */
+    public List<List<String>> order() {
+        return Workflows.refusing(() -> Graphs.layers(
+                members.stream()
+                        .map(member -> new Graphs.Vertex(member.name(), member.dependsOn()))
+                        .toList(),
+                name -> false));
+    }
+}

@@ -1,0 +1,181 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.job.Job;
+import dev.bobbin.job.State;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.workflow.Command;
+import dev.bobbin.workflow.Entry;
+import dev.bobbin.workflow.Node;
+import dev.bobbin.workflow.Summary;
+import dev.bobbin.workflow.Workflow;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jboss.logging.Logger;
+
+/**
+ * Carries out what {@link WorkflowRules} decides. An entry is stored before its effects. The gateway that wrote it takes
+ * them at once; the sweep takes whatever is missing, from storage alone.
+ */
+final class WorkflowRunner {
+    private static final Logger LOG = Logger.getLogger(WorkflowRunner.class);
+    /** While someone waits for a workflow, so many of its jobs are polled as if they waited for each. */
+    private static final int MOST_POLLED = 16;
+
+    private final Map<String, OpenWorkflow> open = new ConcurrentHashMap<>();
+    private final BlobStore store;
+    private final WorkflowLog log;
+    private final WorkflowIndex index;
+    private final Templates templates;
+    private final Reminders reminders;
+    private final WorkflowJobs jobs;
+    private final Gateway.Options options;
+
+    WorkflowRunner(BlobStore store, WorkflowJobs jobs, Gateway.Options options) {
+        this.store = store;
+        this.log = new WorkflowLog(store);
+        this.index = new WorkflowIndex(store);
+        this.templates = new Templates(store);
+        this.reminders = Reminders.ofWorkflows(store);
+        this.jobs = jobs;
+        this.options = options;
+    }
+
+    /** Perhaps from memory, and so behind its log. */
+    Optional<OpenWorkflow> find(String id) {
+        return Optional.ofNullable(open.get(id)).or(() -> log.load(id).map(this::keep));
+    }
+
+    /** Empty if the id is taken. */
+    Optional<OpenWorkflow> begin(Workflow workflow, Entry first) {
+        if (!log.append(workflow, first)) {
+            return Optional.empty();
+        }
+        OpenWorkflow begun = keep(workflow);
+        follow(begun, first);
+        return Optional.of(begun);
+    }
+
+    /** Returns once the command is stored. */
+    void take(OpenWorkflow workflow, Command command) {
+        workflow.take(command).ifPresent(entry -> follow(workflow, entry));
+    }
+
+    void jobEnded(Job job) {
+        String id = job.origin().workflow();
+        if (id != null) {
+            inBackground(() -> find(id).ifPresent(workflow -> take(workflow, WorkflowJobs.ended(job))));
+        }
+    }
+
+    void await(OpenWorkflow workflow, Predicate<Workflow> condition, Duration limit) {
+        workflow.await(
+                condition.or(Workflow::isFinal),
+                limit,
+                options.pollInterval(),
+                () -> inBackground(() -> check(workflow, MOST_POLLED, true)));
+    }
+
+    /** A final workflow's is one small read. */
+    Optional<Summary> summary(String id) {
+        return store.read(summaryName(id))
+                .map(blob -> Documents.read(blob, Summary.class))
+                .or(() -> find(id).map(workflow -> workflow.refreshed().read(Workflow::summary)));
+    }
+
+    void sweep() {
+        Sweep.tolerating(() -> {
+            List<String> unsettled = index.unsettled();
+            open.keySet().retainAll(Set.copyOf(unsettled));
+            Sweep.forEach(
+                    unsettled,
+                    id -> find(id).ifPresentOrElse(
+                                    this::advance, () -> index.dropIfAbandoned(id, () -> templates.eraseSecrets(id))));
+            Sweep.forEach(reminders.due(options.clock().instant()), reminder -> {
+                templates.eraseSecrets(reminder.id());
+                reminders.remove(reminder);
+            });
+        });
+    }
+
+    private void advance(OpenWorkflow workflow) {
+        take(workflow, new Command.Tick());
+        check(workflow, Integer.MAX_VALUE, false);
+        if (workflow.read(Workflow::isFinal)) {
+            settle(workflow);
+        }
+    }
+
+    private void check(OpenWorkflow workflow, int most, boolean nudge) {
+        Sweep.forEach(
+                workflow.read(Workflow::active).stream().limit(most).toList(),
+                node -> jobs.check(workflow, node, nudge).ifPresent(news -> take(workflow, news)));
+    }
+
+    /** In the background, so that a long run of jobs that end at once builds no stack. */
+    private void follow(OpenWorkflow workflow, Entry entry) {
+        Optional<Entry> snapshot = workflow.read(seen -> Optional.of(seen)
+                .filter(due -> due.revision() == entry.revision() && WorkflowLog.isSnapshotDue(due))
+                .map(Workflow::snapshot));
+        inBackground(() -> {
+            Sweep.forEach(
+                    entry.nodes().stream().filter(Node::isActive).toList(),
+                    node -> (node.state() == State.RUNNING
+                                    ? jobs.submit(workflow, node)
+                                    : jobs.check(workflow, node, false))
+                            .ifPresent(news -> take(workflow, news)));
+            recordUnstarted(workflow, entry);
+            snapshot.ifPresent(log::save);
+            if (entry.standing().state().isFinal()) {
+                LOG.infof(
+                        "%s of %s is %s",
+                        workflow.charter.id(),
+                        workflow.charter.user(),
+                        entry.standing().state());
+                settle(workflow);
+            }
+        });
+    }
+
+    private void settle(OpenWorkflow workflow) {
+        String id = workflow.charter.id();
+        Summary summary = workflow.read(Workflow::summary);
+        Entry whole = workflow.read(Workflow::snapshot);
+        recordUnstarted(workflow, whole);
+        log.save(whole);
+        store.put(summaryName(id), Documents.write(summary));
+        if (summary.standing().state() == State.SUCCESS) {
+            templates.eraseSecrets(id);
+        } else {
+            reminders.add(
+                    id,
+                    Objects.requireNonNull(summary.standing().endedAt())
+                            .plus(options.timing().secretRetention()));
+        }
+        index.settle(id);
+    }
+
+    private void recordUnstarted(OpenWorkflow workflow, Entry entry) {
+        Parallel.run(entry.nodes().stream()
+                .filter(WorkflowJobs::mayOweCallback)
+                .<Runnable>map(node -> () -> jobs.record(workflow.charter, node))
+                .toList());
+    }
+
+    private OpenWorkflow keep(Workflow workflow) {
+        return open.computeIfAbsent(workflow.charter().id(), id -> new OpenWorkflow(workflow, log, options.clock()));
+    }
+
+    private static void inBackground(Runnable work) {
+        Thread.startVirtualThread(() -> Sweep.tolerating(work));
+    }
+
+    private static String summaryName(String id) {
+        return WorkflowLog.folder(id) + "summary";
+    }
+}

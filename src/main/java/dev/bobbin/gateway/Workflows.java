@@ -1,0 +1,312 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.gateway.Refusal.Code;
+import dev.bobbin.gateway.WorkflowRequest.Member;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.State;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.workflow.Charter;
+import dev.bobbin.workflow.Command;
+import dev.bobbin.workflow.Entry;
+import dev.bobbin.workflow.Node;
+import dev.bobbin.workflow.Objection;
+import dev.bobbin.workflow.Summary;
+import dev.bobbin.workflow.Workflow;
+import dev.bobbin.workflow.WorkflowRules;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What every interface can ask of workflows. A creation writes the jobs' requests, the sweep's marker and the index entries,
+ * and then the first entry, which commits. The id follows from the key, or from the workflow that is rerun, so a repeated
+ * request finds it.
+ */
+public final class Workflows {
+    private static final Pattern ID = Pattern.compile("wf_[0-9a-f]{24}");
+
+    private final WorkflowRunner runner;
+    private final WorkflowIndex index;
+    private final Templates templates;
+    private final Resources resources;
+    private final Consumer<JobSpec> requireSupported;
+    private final Gateway.Options options;
+
+    Workflows(
+            BlobStore store,
+            WorkflowRunner runner,
+            Resources resources,
+            Consumer<JobSpec> requireSupported,
+            Gateway.Options options) {
+        this.runner = runner;
+        this.index = new WorkflowIndex(store);
+        this.templates = new Templates(store);
+        this.resources = resources;
+        this.requireSupported = requireSupported;
+        this.options = options;
+    }
+
+    /** It is a replay if an earlier request made it. */
+    public record Made(Seen workflow, boolean replay) {}
+
+    /** Refuses what a creation would refuse, and stores nothing. Returns the order. */
+    public List<List<String>> dryRun(Caller caller, WorkflowRequest request) {
+        List<List<String>> order = request.order();
+        check(caller.user(), request.members());
+        return order;
+    }
+
+    public Made create(Caller caller, WorkflowRequest request, @Nullable String key) {
+        String id = idOf(key == null ? UUID.randomUUID().toString() : "key " + caller.user() + " " + key);
+        Templates.Batch batch = templates.prepare(id, request.members());
+        String hash = Sha256.of(request.terms() + " " + request.open() + " " + request.suspended()
+                + batch.templates().stream().map(Node.Template::digest).collect(Collectors.joining()));
+        Made made = (key == null ? Optional.<OpenWorkflow>empty() : runner.find(id))
+                .map(known -> new Made(new Seen(known.refreshed()), true))
+                .orElseGet(() -> begin(
+                        new Charter(id, caller.user(), options.clock().instant(), hash, null, request.terms()),
+                        new Command.Begin(nodes(request.members(), batch), request.open(), request.suspended()),
+                        Stream.concat(batch.writes().stream(), check(caller.user(), request.members()).stream())
+                                .toList()));
+        if (!made.workflow.open.charter.requestHash().equals(hash)) {
+            throw new Refusal(Code.KEY_CONFLICT, "Idempotency-Key: already used with a different request, for " + id);
+        }
+        return made;
+    }
+
+    /** As a creation, but a repeated key stands for its latest rerun, and reruns that one if it failed. */
+    public Made createOrRerun(Caller caller, WorkflowRequest request, String key) {
+        Made made = create(caller, request, key);
+        while (made.replay && made.workflow.read(Workflows::isRerunnable)) {
+            made = made.workflow.rerun();
+        }
+        return made;
+    }
+
+    public Seen find(Caller caller, String id) {
+        return Optional.of(id)
+                .filter(ID.asMatchPredicate())
+                .flatMap(runner::find)
+                .filter(found -> caller.maySee(found.charter.user()))
+                .map(found -> new Seen(found.refreshed()))
+                .orElseThrow(() -> new Refusal(Code.NOT_FOUND, "There is no such workflow"));
+    }
+
+    /** Newest first. An admin gets everyone's. */
+    public JobQuery.Page<Summary> list(Caller caller, @Nullable String cursor, int limit) {
+        JobQuery.Page<WorkflowIndex.Listed> page = index.list(caller.admin() ? null : caller.user(), cursor, limit);
+        return new JobQuery.Page<>(
+                Parallel.map(
+                                page.jobs(),
+                                listed -> runner.summary(listed.id()).filter(summary -> listed.isOf(summary.charter())))
+                        .stream()
+                        .flatMap(Optional::stream)
+                        .toList(),
+                page.cursor());
+    }
+
+    /** A job that has no record, if a workflow has planned one with that id. */
+    Optional<PlannedJob> planned(Caller caller, JobId id) {
+        return index.planners(id).stream()
+                .flatMap(planner -> runner.find(planner).stream())
+                .filter(found -> caller.maySee(found.charter.user()))
+                .flatMap(found -> found
+                        .refreshed()
+                        .read(workflow -> workflow.nodes().stream()
+                                .filter(node -> node.id().equals(id))
+                                .findFirst())
+                        .map(node -> new PlannedJob(found, node.name(), runner, templates))
+                        .stream())
+                .findFirst();
+    }
+
+    static <T> T refusing(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (Objection objection) {
+            Code code = switch (objection.kind()) {
+                case INVALID -> Code.INVALID_REQUEST;
+                case NO_SUCH_JOB -> Code.NOT_FOUND;
+                case TOO_LATE -> Code.TOO_LATE;
+            };
+            throw new Refusal(code, String.valueOf(objection.getMessage()));
+        }
+    }
+
+    private Made begin(Charter charter, Command.Begin begin, List<Runnable> writes) {
+        Workflow workflow = new Workflow(charter);
+        Entry first = refusing(() -> WorkflowRules.decide(workflow, begin, charter.createdAt()))
+                .orElseThrow();
+        // The marker first, so that the sweep erases the secrets of a creation that never commits.
+        Parallel.run(index.announce(charter));
+        Parallel.run(Stream.concat(writes.stream(), plan(charter.id(), begin.nodes()))
+                .toList());
+        OpenWorkflow begun = runner.begin(workflow, first)
+                .or(() -> runner.find(charter.id()).map(OpenWorkflow::refreshed))
+                .orElseThrow();
+        return new Made(new Seen(begun), !begun.charter.equals(charter));
+    }
+
+    private Stream<Runnable> plan(String id, List<Node> nodes) {
+        return nodes.stream().filter(Node::isUnstarted).limit(1).map(node -> index.plan(id, node.id()));
+    }
+
+    /** Returns the writes that record the use of their uploads. */
+    private List<Runnable> check(String user, List<Member> members) {
+        for (Member member : members) {
+            try {
+                requireSupported.accept(member.request().spec());
+            } catch (Refusal refusal) {
+                throw new Refusal(refusal.code(), "jobs[" + members.indexOf(member) + "]." + refusal.getMessage());
+            }
+        }
+        return resources
+                .resolve(
+                        user,
+                        members.stream()
+                                .flatMap(member -> member.request().spec().resources().stream())
+                                .distinct()
+                                .toList())
+                .touches();
+    }
+
+    private List<Node> nodes(List<Member> members, Templates.Batch batch) {
+        Supplier<JobId> ids = distinctIds();
+        return IntStream.range(0, members.size())
+                .mapToObj(i -> Node.planned(
+                        members.get(i).name(),
+                        ids.get(),
+                        members.get(i).dependsOn(),
+                        batch.templates().get(i)))
+                .toList();
+    }
+
+    private Supplier<JobId> distinctIds() {
+        Instant now = options.clock().instant();
+        Set<JobId> drawn = new HashSet<>();
+        return () -> Stream.generate(() -> JobId.draw(now, options.random()))
+                .filter(drawn::add)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isRerunnable(Workflow workflow) {
+        return workflow.isFinal() && workflow.standing().state() != State.SUCCESS;
+    }
+
+    private static String idOf(String source) {
+        return "wf_" + Sha256.of(source).substring(0, 24);
+    }
+
+    /** A workflow that the caller may see and change. */
+    public final class Seen {
+        private final OpenWorkflow open;
+
+        private Seen(OpenWorkflow open) {
+            this.open = open;
+        }
+
+        public Charter charter() {
+            return open.charter;
+        }
+
+        /** The view must not keep the workflow. */
+        public <T> T read(Function<Workflow, T> view) {
+            return refusing(() -> open.read(view));
+        }
+
+        /** Returns when the condition holds, the workflow is final or the time is up. */
+        public Seen await(Predicate<Workflow> condition, Duration limit) {
+            runner.await(open, condition, limit);
+            return this;
+        }
+
+        public Seen take(Command command) {
+            return refusing(() -> {
+                runner.take(open, command);
+                return this;
+            });
+        }
+
+        public Seen add(List<Member> members) {
+            Templates.Batch batch = templates.prepare(charter().id(), members);
+            List<Node> nodes = nodes(members, batch);
+            return store(
+                    members,
+                    Stream.concat(batch.writes().stream(), plan(charter().id(), nodes)),
+                    new Command.Add(nodes));
+        }
+
+        public Seen replace(Member member) {
+            Templates.Batch batch = templates.prepare(charter().id(), List.of(member));
+            return store(
+                    List.of(member),
+                    batch.writes().stream(),
+                    new Command.Replace(
+                            member.name(), member.dependsOn(), batch.templates().getFirst()));
+        }
+
+        public Made rerun() {
+            String id = idOf("rerun " + charter().id());
+            Optional<OpenWorkflow> known = runner.find(id);
+            if (known.isPresent()) {
+                return new Made(new Seen(known.get().refreshed()), true);
+            }
+            if (!read(Workflows::isRerunnable)) {
+                throw new Refusal(
+                        Code.NOT_RETRIABLE,
+                        "The workflow is "
+                                + read(workflow -> workflow.standing().state())
+                                + "; only a failed or cancelled one is rerun");
+            }
+            List<Node> nodes = read(workflow -> workflow.toRerun(distinctIds()));
+            Runnable secrets = () -> {
+                if (!templates.copySecrets(
+                        charter().id(),
+                        id,
+                        nodes.stream().filter(Node::isUnstarted).toList())) {
+                    throw new Refusal(
+                            Code.NOT_RETRIABLE,
+                            "The secrets of " + charter().id() + " have been erased; submit it again");
+                }
+            };
+            return begin(
+                    new Charter(
+                            id,
+                            charter().user(),
+                            options.clock().instant(),
+                            "",
+                            charter().id(),
+                            charter().terms()),
+                    new Command.Begin(nodes, false, false),
+                    List.of(secrets));
+        }
+
+        /** Tried first, so that nothing is written for a command that is refused or repeated. */
+        private Seen store(List<Member> members, Stream<Runnable> writes, Command command) {
+            List<Runnable> touches = check(charter().user(), members);
+            if (read(workflow -> WorkflowRules.decide(
+                            workflow, command, options.clock().instant()))
+                    .isEmpty()) {
+                return this;
+            }
+            Parallel.run(Stream.concat(writes, touches.stream()).toList());
+            return take(command);
+        }
+    }
+}

@@ -1,0 +1,35 @@
+package dev.bobbin.workflow;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The part of a workflow that is fixed when it is accepted.
+ *
+ * @param requestHash tells a replay from another request with the same key
+ */
+public record Charter(
+        String id,
+        String user,
+        Instant createdAt,
+        String requestHash,
+        @Nullable String rerunOf,
+        Terms terms) {
+
+    /** What the caller chose for the whole. */
+    public record Terms(
+            @Nullable String name,
+            OnFailure onFailure,
+            int maxRunning,
+            @Nullable Duration timeout,
+            Map<String, String> params) {}
+
+    public enum OnFailure {
+        /** Run every job that does not depend on the failed one. */
+        FINISH_POSSIBLE,
+        FINISH_RUNNING,
+        CANCEL_ALL
+    }
+}

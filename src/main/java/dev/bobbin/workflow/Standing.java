@@ -1,0 +1,45 @@
+package dev.bobbin.workflow;
+
+import dev.bobbin.job.State;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a workflow stands, apart from its jobs.
+ *
+ * @param open jobs may still be added, so it cannot be final
+ * @param halt why it starts nothing more
+ */
+public record Standing(
+        State state,
+        boolean open,
+        boolean suspended,
+        @Nullable Halt halt,
+        @Nullable Instant endedAt) {
+    static final Standing NEW = new Standing(State.RUNNING, true, false, null, null);
+
+    public enum Halt {
+        STOPPED("it was stopped"),
+        CANCELLED("it was cancelled"),
+        TIMEOUT("it ran past its timeout"),
+        FAILURE("one of its jobs did not succeed");
+
+        private final String reason;
+
+        Halt(String reason) {
+            this.reason = reason;
+        }
+
+        String reason() {
+            return reason;
+        }
+    }
+
+    Standing closed() {
+        return new Standing(state, false, suspended, halt, endedAt);
+    }
+
+    Standing withSuspended(boolean value) {
+        return new Standing(state, open, value, halt, endedAt);
+    }
+}

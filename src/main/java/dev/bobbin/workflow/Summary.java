@@ -1,0 +1,7 @@
+package dev.bobbin.workflow;
+
+import dev.bobbin.job.State;
+import java.util.Map;
+
+/** A workflow without its jobs. */
+public record Summary(Charter charter, Standing standing, long revision, Map<State, Integer> counts, String message) {}
