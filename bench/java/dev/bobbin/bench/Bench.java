@@ -20,6 +20,9 @@ public final class Bench {
                 switch (part) {
                     case "start" -> new StartBench(scratch).run();
                     case "jobs" -> new JobBench(scratch).run();
+                    case "chain" -> new WorkflowBench(scratch).chain();
+                    case "handoff" -> new WorkflowBench(scratch).handOff();
+                    case "scale" -> new WorkflowBench(scratch).scale();
                     case "end" -> new EndBench(scratch).run();
                     case "process" -> new ProcessBench(scratch).run();
                     case "trips" -> RoundTripBench.run();

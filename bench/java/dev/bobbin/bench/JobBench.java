@@ -162,7 +162,7 @@ final class JobBench {
         return text.toString();
     }
 
-    private static String output() {
+    static String output() {
         return "/bench/" + System.nanoTime();
     }
 }
