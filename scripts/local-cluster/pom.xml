@@ -26,5 +26,7 @@
     <!-- The distributed shell's master refers to it, and Hadoop 3.5 no longer brings it. -->
     <dependency><groupId>com.sun.jersey</groupId><artifactId>jersey-client</artifactId><version>1.19.4</version>
       <exclusions><exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion></exclusions></dependency>
+    <!-- Hadoop 3.5's own. The streaming jar needs a later one than 3.3 brings. -->
+    <dependency><groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.9.0</version></dependency>
   </dependencies>
 </project>

@@ -33,10 +33,14 @@ final class WorkflowIndex {
 
     /** The writes that come before a workflow's first entry. */
     List<Runnable> announce(Charter charter) {
-        String listed = Index.newestFirst(charter.createdAt()) + "-" + charter.id();
-        return Stream.of(UNSETTLED + charter.id(), facet(null) + listed, facet(charter.user()) + listed)
+        return Stream.concat(Stream.of(UNSETTLED + charter.id()), listings(charter))
                 .map(this::marking)
                 .toList();
+    }
+
+    /** For a creation that has lost to one of another moment. */
+    void withdraw(Charter loser) {
+        listings(loser).forEach(store::delete);
     }
 
     /** The write that comes before a batch of jobs, whose ids share their seconds. */
@@ -91,6 +95,11 @@ final class WorkflowIndex {
 
     private Runnable marking(String name) {
         return () -> store.put(name, EMPTY);
+    }
+
+    private static Stream<String> listings(Charter charter) {
+        return Stream.of(facet(null), facet(charter.user()))
+                .map(facet -> facet + Index.newestFirst(charter.createdAt()) + "-" + charter.id());
     }
 
     private static String facet(@Nullable String user) {

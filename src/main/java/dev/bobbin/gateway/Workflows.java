@@ -159,6 +159,9 @@ public final class Workflows {
         OpenWorkflow begun = runner.begin(workflow, first)
                 .or(() -> runner.find(charter.id()).map(OpenWorkflow::refreshed))
                 .orElseThrow();
+        if (!begun.charter.createdAt().equals(charter.createdAt())) {
+            index.withdraw(charter);
+        }
         return new Made(new Seen(begun), !begun.charter.equals(charter));
     }
 

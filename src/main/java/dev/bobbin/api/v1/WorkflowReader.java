@@ -12,13 +12,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.text.CaseUtils;
 
 /** Checks the body of {@code POST /v1/workflows}, and those that add or replace its jobs. */
 public final class WorkflowReader {
     public static final int MAX_BODY_BYTES = 8 << 20;
     static final List<String> FIELDS =
             List.of("jobs", "name", "params", "onFailure", "maxRunning", "timeout", "open", "suspended");
-    static final List<String> POLICIES = List.of("finishPossible", "finishRunning", "cancelAll");
 
     private static final int DEFAULT_MAX_RUNNING = 100;
     private static final Pattern JOB_NAME =
@@ -32,10 +33,7 @@ public final class WorkflowReader {
         Field workflow = Field.root(json).only(FIELDS);
         Charter.Terms terms = new Charter.Terms(
                 workflow.get("name").optional(name -> name.line(500)).orElse(null),
-                Charter.OnFailure.values()[
-                        workflow.get("onFailure")
-                                .optional(policy -> POLICIES.indexOf(policy.oneOf(POLICIES)))
-                                .orElse(0)],
+                workflow.get("onFailure").optional(WorkflowReader::policy).orElse(Charter.OnFailure.FINISH_POSSIBLE),
                 workflow.get("maxRunning")
                         .optional(most -> most.integer(1, Workflow.MOST_JOBS))
                         .orElse(DEFAULT_MAX_RUNNING),
@@ -82,6 +80,19 @@ public final class WorkflowReader {
                 .map(name -> name.matching(JOB_NAME, "a job's name"))
                 .distinct()
                 .toList();
+    }
+
+    static String text(Charter.OnFailure policy) {
+        return CaseUtils.toCamelCase(policy.name(), false, '_');
+    }
+
+    private static Charter.OnFailure policy(Field field) {
+        String chosen = field.oneOf(
+                Stream.of(Charter.OnFailure.values()).map(WorkflowReader::text).toList());
+        return Stream.of(Charter.OnFailure.values())
+                .filter(policy -> text(policy).equals(chosen))
+                .findFirst()
+                .orElseThrow();
     }
 
     private static String param(Field value) {

@@ -10,7 +10,6 @@ import dev.bobbin.workflow.Node;
 import dev.bobbin.workflow.Standing;
 import dev.bobbin.workflow.Summary;
 import dev.bobbin.workflow.Workflow;
-import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -35,10 +34,7 @@ final class WorkflowViews {
                         summary.counts().entrySet().stream()
                                 .allMatch(count -> count.getKey().isFinal() || count.getValue() == 0))
                 .put("revision", summary.revision())
-                .put(
-                        "onFailure",
-                        WorkflowReader.POLICIES.get(List.of(Charter.OnFailure.values())
-                                .indexOf(charter.terms().onFailure())))
+                .put("onFailure", WorkflowReader.text(charter.terms().onFailure()))
                 .put("maxRunning", charter.terms().maxRunning())
                 .put("timeout", JobViews.span(charter.terms().timeout()))
                 .put("createdAt", JobViews.text(charter.createdAt()))
