@@ -3,6 +3,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
+import java.util.concurrent.CompletableFuture;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.io.LongWritable;
@@ -17,7 +18,13 @@ public class Driver {
     /** The arguments are what to do, the input and the output. */
     public static void main(String[] arguments) throws Exception {
         System.out.println(ProcessHandle.current().parent().orElseThrow().pid());
-        Configuration conf = new Configuration();
+        // With the class loader that the common pool's threads have.
+        Configuration conf = CompletableFuture.supplyAsync(Configuration::new, task -> {
+                    Thread thread = new Thread(task);
+                    thread.setContextClassLoader(ClassLoader.getSystemClassLoader());
+                    thread.start();
+                })
+                .join();
         conf.set("mapreduce.job.tags", "mine");
         Job job = Job.getInstance(conf, "careless");
         job.setMapperClass(Task.class);

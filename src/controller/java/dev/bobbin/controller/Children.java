@@ -81,8 +81,22 @@ final class Children {
             outlived.addAll(alive);
         } while (!alive.isEmpty());
         List<ChildReport> all = latest;
-        return all.stream().noneMatch(child -> outlived.contains(child.id()) && child.state() != State.SUCCEEDED)
-                && (all.isEmpty() || all.get(all.size() - 1).state() != State.FAILED);
+        return all.stream()
+                        .noneMatch(child ->
+                                (outlived.contains(child.id()) || isCutOff(child)) && child.state() != State.SUCCEEDED)
+                && (all.isEmpty() || !hasFailed(all.get(all.size() - 1)));
+    }
+
+    /** A job of Hadoop's local runner, whose JVM has exited under it. */
+    private static boolean isCutOff(ChildReport child) {
+        return !child.id().startsWith("application") && !child.state().isOver();
+    }
+
+    /** Other tools kill their own idle sessions. */
+    private static boolean hasFailed(ChildReport child) {
+        return child.state() == State.FAILED
+                || (child.state() == State.KILLED
+                        && child.text(Field.TYPE).orElse("").equals("MAPREDUCE"));
     }
 
     /** The diagnostics and logs of the first few that failed. */

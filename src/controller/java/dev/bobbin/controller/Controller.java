@@ -65,7 +65,8 @@ public final class Controller {
         storage = host.storage();
         children = descriptor
                 .tool()
-                .map(tool -> new Children(host.children(), tool.childTag, applicationId, container, user.stderr.spool));
+                .map(tool -> new Children(
+                        host.children(tool.containerMb), tool.childTag, applicationId, container, user.stderr.spool));
         data = descriptor.data().map(declared -> new DeclaredData(declared, descriptor.resources(), storage));
         statusFolder = descriptor.statusFolder().map(folder -> new StatusFolder(folder, storage));
     }

@@ -38,7 +38,9 @@ final class DeclaredData {
             return false;
         }
         inputs.addAll(fetched);
-        inputsBefore = fingerprint(inputs);
+        inputs.addAll(uris(data.code));
+        // What cannot be listed, such as a file on a web server, only rules reuse out.
+        Background.attempt("listing the job's inputs", () -> inputsBefore = fingerprint(inputs));
         if (!data.earlierFingerprint.isPresent() || !data.earlierFingerprint.equals(both())) {
             return false;
         }

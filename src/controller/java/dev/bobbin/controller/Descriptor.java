@@ -160,6 +160,7 @@ final class Descriptor {
     static final class Data {
         final List<String> inputs = new ArrayList<>();
         final List<String> outputs = new ArrayList<>();
+        final List<String> code = new ArrayList<>();
         final boolean createInputs;
         final boolean reuse;
         final Optional<String> earlierJob;
@@ -169,6 +170,7 @@ final class Descriptor {
         private Data(Element element) {
             element.children("input").forEach(input -> inputs.add(decode(input.attribute("value"))));
             element.children("output").forEach(output -> outputs.add(decode(output.attribute("value"))));
+            element.children("code").forEach(file -> code.add(decode(file.attribute("value"))));
             createInputs = Boolean.parseBoolean(element.attribute("createInputs"));
             reuse = Boolean.parseBoolean(element.attribute("reuse"));
             earlierJob = element.optional("earlierJob");
@@ -181,6 +183,7 @@ final class Descriptor {
     static final class Tool {
         final String setting;
         final String childTag;
+        final long containerMb;
         final Optional<String> program;
         final Optional<String> home;
         final Optional<URI> archive;
@@ -189,6 +192,7 @@ final class Descriptor {
         private Tool(Element element) {
             setting = element.attribute("setting");
             childTag = element.attribute("childTag");
+            containerMb = Long.parseLong(element.attribute("containerMb"));
             program = element.optional("program");
             home = element.optional("home");
             archive = element.optional("archive").map(URI::create);

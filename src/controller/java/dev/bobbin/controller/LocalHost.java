@@ -29,7 +29,7 @@ final class LocalHost implements Host {
     }
 
     @Override
-    public ChildCluster children() {
+    public ChildCluster children(long containerMb) {
         return ChildCluster.NONE;
     }
 

@@ -14,12 +14,15 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationResourceUsageReport;
 import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -27,12 +30,17 @@ import org.apache.hadoop.yarn.webapp.util.WebAppUtils;
 
 /** Children by the ResourceManager's word. */
 final class YarnChildren implements ChildCluster {
+    private static final Pattern MASTER_LIMIT =
+            Pattern.compile("AM Resource Request = <memory:(\\d+).*?Queue Resource Limit for AM = <memory:(\\d+)");
+
     private final Configuration configuration;
+    private final long ownMb;
     private final Supplier<YarnClient> client;
     private final Optional<String> hosted;
 
     /** The application is this one, if the job hosts a master. */
-    YarnChildren(Configuration configuration, Supplier<YarnClient> client, Optional<String> hosted) {
+    YarnChildren(Configuration configuration, Supplier<YarnClient> client, Optional<String> hosted, long ownMb) {
+        this.ownMb = ownMb;
         this.configuration = configuration;
         this.client = client;
         this.hosted = hosted;
@@ -45,12 +53,15 @@ final class YarnChildren implements ChildCluster {
                     ? Collections.singletonList(
                             client.get().getApplicationReport(ApplicationId.fromString(hosted.get())))
                     : client.get().getApplications(null, null, Collections.singleton(tag));
-            return reports.stream()
+            List<ApplicationReport> own = reports.stream()
                     // Anyone can put the tag on an application of their own.
                     .filter(report -> hosted.isPresent() || report.getUser().equals(System.getenv("USER")))
                     .sorted(Comparator.comparing(ApplicationReport::getApplicationId))
-                    .map(this::describe)
                     .collect(Collectors.toList());
+            for (ApplicationReport report : own) {
+                endIfStarved(report);
+            }
+            return own.stream().map(this::describe).collect(Collectors.toList());
         } catch (YarnException e) {
             throw new IOException(e);
         }
@@ -78,6 +89,21 @@ final class YarnChildren implements ChildCluster {
                     .read(failed, clientLog);
         } catch (IOException | YarnException | RuntimeException e) {
             return "Its logs could not be read: " + e + "\n";
+        }
+    }
+
+    /** Admission can only guess the size of a child's master. One that can never start beside this container would wait for ever. */
+    private void endIfStarved(ApplicationReport report) throws IOException, YarnException {
+        Matcher sizes = MASTER_LIMIT.matcher(Objects.toString(report.getDiagnostics(), ""));
+        if (report.getYarnApplicationState() == YarnApplicationState.ACCEPTED
+                && sizes.find()
+                && ownMb + Long.parseLong(sizes.group(1)) > Long.parseLong(sizes.group(2))) {
+            client.get()
+                    .killApplication(
+                            report.getApplicationId(),
+                            "Its master of " + sizes.group(1) + " MB can never start beside its job's "
+                                    + ownMb + " MB, since the queue gives masters " + sizes.group(2)
+                                    + " MB. Make either smaller, or raise yarn.scheduler.capacity.maximum-am-resource-percent.");
         }
     }
 

@@ -67,9 +67,12 @@ final class YarnHost implements Host {
     }
 
     @Override
-    public ChildCluster children() {
+    public ChildCluster children(long containerMb) {
         return new YarnChildren(
-                configuration, this::client, childRegisters ? Optional.of(applicationId) : Optional.empty());
+                configuration,
+                this::client,
+                childRegisters ? Optional.of(applicationId) : Optional.empty(),
+                containerMb);
     }
 
     /** A client hands all that it holds to its children. With this master's token, one could unregister the job. */

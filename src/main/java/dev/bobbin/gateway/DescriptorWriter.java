@@ -2,10 +2,13 @@ package dev.bobbin.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.cluster.YarnCluster;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Option;
 import dev.bobbin.job.StagedFile;
 import dev.bobbin.job.Text;
+import dev.bobbin.job.Tool;
 import dev.bobbin.kind.Installation;
 import dev.bobbin.kind.Kinds;
 import dev.bobbin.kind.Translation;
@@ -87,6 +90,8 @@ final class DescriptorWriter {
         xml.writeStartElement("tool");
         xml.writeAttribute("setting", "bobbin.tools." + kind.text());
         xml.writeAttribute("childTag", job.childTag());
+        xml.writeAttribute(
+                "containerMb", Integer.toString(job.spec().container().memoryMb() + YarnCluster.CONTROLLER_MEMORY_MB));
         if (program.isPresent()) {
             xml.writeAttribute("program", program.get().name());
         }
@@ -116,10 +121,24 @@ final class DescriptorWriter {
         for (Text input : data.inputs()) {
             writePart(xml, "input", base64(input.asLiteral().orElseThrow()));
         }
+        for (String file : filesThatTheToolReads(job.spec().tool())) {
+            writePart(xml, "code", base64(file));
+        }
         for (Text output : data.outputs()) {
             writePart(xml, "output", base64(output.asLiteral().orElseThrow()));
         }
         xml.writeEndElement();
+    }
+
+    /** Those named by URI, which are no resources. Spark's "local" is each node's own disk. */
+    private static List<String> filesThatTheToolReads(Tool tool) {
+        return new TreeMap<>(tool.options())
+                .keySet().stream()
+                        .filter(option -> option.shape() == Option.Shape.FILE || option.shape() == Option.Shape.FILES)
+                        .flatMap(option -> tool.literals(option).stream())
+                        .filter(file -> file.contains(":"))
+                        .map(file -> file.replaceFirst("#.*", "").replaceFirst("^local:", "file:"))
+                        .toList();
     }
 
     private void writeHeader(XMLStreamWriter xml, Job job) throws XMLStreamException {

@@ -1,13 +1,14 @@
 package dev.bobbin.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobId;
@@ -19,6 +20,7 @@ import dev.bobbin.storage.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Documents {
     private static final int FORMAT = 1;
+    private static final byte[] HEAD = ("{\"format\":" + FORMAT + ",").getBytes(UTF_8);
     private static final ObjectMapper JSON = JsonMapper.builder()
             .addModule(new JavaTimeModule())
             .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
@@ -62,24 +65,28 @@ public final class Documents {
     /** Their secrets, in the same order. */
     public record SecretValues(List<Map<String, String>> values) {}
 
+    /** With no tree in between, which for a large workflow would take ten times the memory. */
     static byte[] write(Record document) {
-        ObjectNode json = JSON.createObjectNode().put("format", FORMAT);
-        json.setAll(JSON.<ObjectNode>valueToTree(document));
         try {
-            return JSON.writeValueAsBytes(json);
+            byte[] fields = JSON.writeValueAsBytes(document);
+            byte[] whole = Arrays.copyOf(HEAD, HEAD.length + fields.length - 1);
+            System.arraycopy(fields, 1, whole, HEAD.length, fields.length - 1);
+            return whole;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     static <T extends Record> T read(Blob blob, Class<T> type) {
-        try {
-            JsonNode json = JSON.readTree(blob.content());
-            if (json.path("format").asInt() != FORMAT) {
-                throw new StorageException("A stored document has format " + json.path("format")
-                        + ", and this version of Bobbin reads " + FORMAT);
+        try (JsonParser parser = JSON.createParser(blob.content())) {
+            parser.nextToken();
+            int format = "format".equals(parser.nextFieldName()) ? parser.nextIntValue(0) : 0;
+            if (format != FORMAT) {
+                throw new StorageException(
+                        "A stored document has format " + format + ", and this version of Bobbin reads " + FORMAT);
             }
-            return JSON.treeToValue(((ObjectNode) json).without("format"), type);
+            parser.nextToken();
+            return JSON.readValue(parser, type);
         } catch (IOException e) {
             // Not chained: the parser's message may quote a secret.
             throw new StorageException("A stored " + type.getSimpleName() + " is damaged");

@@ -9,6 +9,7 @@ import dev.bobbin.workflow.WorkflowRules;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
@@ -18,6 +19,7 @@ import java.util.function.Supplier;
 /** A workflow in this gateway's memory, shared by all who change or watch it. It may be behind its log, and never ahead. */
 final class OpenWorkflow {
     final Charter charter;
+    final AtomicBoolean settling = new AtomicBoolean();
 
     private final Workflow workflow;
     private final WorkflowLog log;

@@ -12,9 +12,7 @@ import dev.bobbin.workflow.Node;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.IntStream;
 
 /**
  * The requests of workflows' jobs, in small chunks that are written once, so that starting a job reads little. A rerun
@@ -22,6 +20,8 @@ import java.util.stream.IntStream;
  */
 final class Templates {
     private static final int CHUNK_BYTES = 16 << 10;
+
+    private static final int MOST_BYTES = 4 << 20;
 
     private final BlobStore store;
 
@@ -40,6 +40,11 @@ final class Templates {
             for (int bytes = 0; bytes < CHUNK_BYTES && next < members.size(); next++) {
                 JobRequest request = members.get(next).request();
                 byte[] document = Documents.write(request);
+                if (document.length > MOST_BYTES) {
+                    throw new Refusal(
+                            Refusal.Code.TOO_LARGE,
+                            "jobs[" + next + "]: is larger than 4 MiB. Put bulk data in a resource");
+                }
                 String digest = Sha256.of(
                                 Sha256.of(document) + members.get(next).dependsOn())
                         .substring(0, 20);
@@ -69,24 +74,22 @@ final class Templates {
                 : Map.of();
     }
 
-    /** False if some have been erased. */
-    boolean copySecrets(String from, String to, List<Node> nodes) {
+    /** The writes that give a rerun its secrets. Refuses if some have been erased. */
+    List<Runnable> copySecrets(String from, String to, List<Node> nodes) {
         List<String> chunks = nodes.stream()
                 .map(Node::template)
                 .filter(Node.Template::hasSecrets)
                 .map(Node.Template::chunk)
                 .distinct()
                 .toList();
-        List<Optional<BlobStore.Blob>> found = Parallel.map(chunks, chunk -> store.read(secretsFolder(from) + chunk));
-        if (found.contains(Optional.empty())) {
-            return false;
-        }
-        Parallel.run(IntStream.range(0, chunks.size())
-                .<Runnable>mapToObj(i -> () -> store.put(
-                        secretsFolder(to) + chunks.get(i),
-                        found.get(i).orElseThrow().content()))
-                .toList());
-        return true;
+        return Parallel.map(chunks, chunk -> {
+            byte[] content = store.read(secretsFolder(from) + chunk)
+                    .orElseThrow(() -> new Refusal(
+                            Refusal.Code.NOT_RETRIABLE,
+                            "The secrets of " + from + " have been erased; submit it again, with a new key"))
+                    .content();
+            return () -> store.put(secretsFolder(to) + chunk, content);
+        });
     }
 
     void eraseSecrets(String workflow) {

@@ -62,21 +62,22 @@ final class WorkflowJobs {
                 Objects.requireNonNull(job.spec().name()),
                 job.id(),
                 job.state(),
-                message.length() > VERDICT_CHARACTERS ? message.substring(0, VERDICT_CHARACTERS) + "..." : message);
+                message.codePointCount(0, message.length()) > VERDICT_CHARACTERS
+                        ? message.substring(0, message.offsetByCodePoints(0, VERDICT_CHARACTERS)) + "..."
+                        : message);
     }
 
     /** For a job that this gateway has just started. Returns what the workflow must be told, if anything. */
     Optional<Command> submit(OpenWorkflow open, Node node) {
-        JobRequest request;
+        Ticket ticket = ticket(open.charter, node);
+        Optional<Job> job;
         try {
-            request = request(open, node);
+            job = submitter.submit(ticket, open.charter.user(), open.charter.id(), request(open, node));
         } catch (Refusal unfit) {
-            // It follows from stored facts alone, so no other gateway makes a record either.
-            return Optional.of(
-                    new Command.Ended(node.name(), node.id(), State.FAILED, String.valueOf(unfit.getMessage())));
+            job = records.read(ticket)
+                    .map(StoredJob::job)
+                    .or(() -> forestall(open.charter, node, String.valueOf(unfit.getMessage())));
         }
-        Optional<Job> job =
-                submitter.submit(ticket(open.charter, node), open.charter.user(), open.charter.id(), request);
         return job.isEmpty()
                 ? Optional.of(new Command.Redrawn(node.name(), node.id(), JobId.draw(clock.instant(), random)))
                 : job.filter(made -> made.state().isFinal()).map(WorkflowJobs::ended);
@@ -107,9 +108,19 @@ final class WorkflowJobs {
     void record(Charter charter, Node node) {
         Ticket ticket =
                 new Ticket(node.id(), clock.instant(), ticket(charter, node).nonce());
+        record(charter, node, ticket, node.state(), String.valueOf(node.verdict()));
+    }
+
+    /** A job that cannot be submitted gets a FAILED record, so that no other gateway can still start it. */
+    private Optional<Job> forestall(Charter charter, Node node, String why) {
+        record(charter, node, ticket(charter, node), State.FAILED, why);
+        return records.read(ticket(charter, node)).map(StoredJob::job);
+    }
+
+    private void record(Charter charter, Node node, Ticket ticket, State state, String why) {
         Origin origin =
                 new Origin(ticket, charter.user(), null, null, charter.id(), templates.spec(node.template()), Map.of());
-        submitter.record(Job.planned(origin, node.state(), String.valueOf(node.verdict()), node.revision()));
+        submitter.record(Job.planned(origin, state, why, node.revision()));
     }
 
     private JobRequest request(OpenWorkflow open, Node node) {

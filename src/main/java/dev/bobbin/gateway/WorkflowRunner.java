@@ -15,7 +15,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /**
@@ -28,6 +30,8 @@ final class WorkflowRunner {
     private static final int MOST_POLLED = 16;
 
     private final Map<String, OpenWorkflow> open = new ConcurrentHashMap<>();
+    private final List<ReentrantLock> loading =
+            Stream.generate(ReentrantLock::new).limit(16).toList();
     private final BlobStore store;
     private final WorkflowLog log;
     private final WorkflowIndex index;
@@ -48,7 +52,18 @@ final class WorkflowRunner {
 
     /** Perhaps from memory, and so behind its log. */
     Optional<OpenWorkflow> find(String id) {
-        return Optional.ofNullable(open.get(id)).or(() -> log.load(id).map(this::keep));
+        return Optional.ofNullable(open.get(id)).or(() -> load(id));
+    }
+
+    /** Once, however many of its jobs end while a fresh gateway reads it. */
+    private Optional<OpenWorkflow> load(String id) {
+        ReentrantLock lock = loading.get(Math.floorMod(id.hashCode(), loading.size()));
+        lock.lock();
+        try {
+            return Optional.ofNullable(open.get(id)).or(() -> log.load(id).map(this::keep));
+        } finally {
+            lock.unlock();
+        }
     }
 
     /** Empty if the id is taken. */
@@ -142,7 +157,18 @@ final class WorkflowRunner {
         });
     }
 
+    /** The sweep and the last entry's writer may come at once, and a large workflow's snapshot is large. */
     private void settle(OpenWorkflow workflow) {
+        if (workflow.settling.compareAndSet(false, true)) {
+            try {
+                closeBooks(workflow);
+            } finally {
+                workflow.settling.set(false);
+            }
+        }
+    }
+
+    private void closeBooks(OpenWorkflow workflow) {
         String id = workflow.charter.id();
         Summary summary = workflow.read(Workflow::summary);
         Entry whole = workflow.read(Workflow::snapshot);

@@ -278,16 +278,8 @@ public final class Workflows {
                                 + "; only a failed or cancelled one is rerun");
             }
             List<Node> nodes = read(workflow -> workflow.toRerun(distinctIds()));
-            Runnable secrets = () -> {
-                if (!templates.copySecrets(
-                        charter().id(),
-                        id,
-                        nodes.stream().filter(Node::isUnstarted).toList())) {
-                    throw new Refusal(
-                            Code.NOT_RETRIABLE,
-                            "The secrets of " + charter().id() + " have been erased; submit it again");
-                }
-            };
+            List<Runnable> secrets = templates.copySecrets(
+                    charter().id(), id, nodes.stream().filter(Node::isUnstarted).toList());
             return begin(
                     new Charter(
                             id,
@@ -297,7 +289,7 @@ public final class Workflows {
                             charter().id(),
                             charter().terms()),
                     new Command.Begin(nodes, false, false),
-                    List.of(secrets));
+                    secrets);
         }
 
         /** Tried first, so that nothing is written for a command that is refused or repeated. */
@@ -309,7 +301,14 @@ public final class Workflows {
                 return this;
             }
             Parallel.run(Stream.concat(writes, touches.stream()).toList());
-            return take(command);
+            try {
+                return take(command);
+            } finally {
+                // It may have ended, and erased its secrets, just before these were written.
+                if (read(workflow -> workflow.standing().state()) == State.SUCCESS) {
+                    templates.eraseSecrets(charter().id());
+                }
+            }
         }
     }
 }

@@ -40,7 +40,7 @@ public record Job(
                 secrets);
     }
 
-    /** How a workflow's job looks while it has no record. It is stored only if the job never starts and owes a callback. */
+    /** How a workflow's job looks while it has no record. It is stored only as the end of a job that never starts. */
     public static Job planned(Origin origin, State state, String message, long revision) {
         Instant at = origin.ticket().createdAt();
         Outcome.Cause cause = state == State.CANCELLED ? Outcome.Cause.CANCELLED : Outcome.Cause.NOT_RUN;

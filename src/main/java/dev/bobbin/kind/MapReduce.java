@@ -85,7 +85,10 @@ final class MapReduce implements Translation {
             command.add("-XX:TieredStopAtLevel=1");
         }
         command.add("-cp")
-                .add(Node.CONTROLLER_CLASSPATH)
+                .add(Text.join(
+                        Node.CONTROLLER_CLASSPATH,
+                        Text.literal(":..:"),
+                        order.onYarn() ? Node.CONF_DIR : Text.literal("..")))
                 .add("dev.bobbin.controller.mapreduce.MapReduceClient")
                 .add("--conf-dir")
                 .add(Node.CONF_DIR)

@@ -73,7 +73,13 @@ final class Draft {
     /** The first reason stands. */
     void halt(Halt why, boolean killRunning) {
         Halt reason = Objects.requireNonNullElse(standing.halt(), why);
-        standing = new Standing(killRunning ? State.CANCELLING : standing.state(), false, false, reason, null);
+        standing = new Standing(
+                killRunning ? State.CANCELLING : standing.state(),
+                false,
+                false,
+                reason,
+                standing.cutShort() || (killRunning && standing.open()),
+                null);
         String verdict = "Not started: the workflow ended because " + why.reason() + ".";
         Stream.concat(in(State.WAITING), in(State.READY))
                 .toList()
@@ -91,7 +97,7 @@ final class Draft {
         }
         int unfinished = count(State.WAITING, State.READY, State.RUNNING, State.CANCELLING);
         if (unfinished == 0 && !standing.open() && !standing.state().isFinal()) {
-            standing = new Standing(outcome(), false, false, standing.halt(), now);
+            standing = new Standing(outcome(), false, false, standing.halt(), standing.cutShort(), now);
         }
         long revision = workflow.revision() + 1;
         List<Node> nodes = changed.values().stream()
@@ -104,7 +110,7 @@ final class Draft {
     }
 
     private State outcome() {
-        if (count(State.FAILED, State.DEPENDENT_FAILED, State.CANCELLED) == 0) {
+        if (count(State.FAILED, State.DEPENDENT_FAILED, State.CANCELLED) == 0 && !standing.cutShort()) {
             return State.SUCCESS;
         }
         return standing.halt() == Halt.STOPPED || standing.halt() == Halt.CANCELLED ? State.CANCELLED : State.FAILED;

@@ -9,14 +9,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param open jobs may still be added, so it cannot be final
  * @param halt why it starts nothing more
+ * @param cutShort it was cancelled or timed out while open, so its jobs may not be all that were meant
  */
 public record Standing(
         State state,
         boolean open,
         boolean suspended,
         @Nullable Halt halt,
+        boolean cutShort,
         @Nullable Instant endedAt) {
-    static final Standing NEW = new Standing(State.RUNNING, true, false, null, null);
+    static final Standing NEW = new Standing(State.RUNNING, true, false, null, false, null);
 
     public enum Halt {
         STOPPED("it was stopped"),
@@ -36,10 +38,10 @@ public record Standing(
     }
 
     Standing closed() {
-        return new Standing(state, false, suspended, halt, endedAt);
+        return new Standing(state, false, suspended, halt, cutShort, endedAt);
     }
 
     Standing withSuspended(boolean value) {
-        return new Standing(state, open, value, halt, endedAt);
+        return new Standing(state, open, value, halt, cutShort, endedAt);
     }
 }

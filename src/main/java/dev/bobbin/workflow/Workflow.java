@@ -26,7 +26,7 @@ public final class Workflow {
 
     private final Charter charter;
     private final Map<String, Node> nodes = new LinkedHashMap<>();
-    private final Map<String, Set<String>> dependants = new HashMap<>();
+    private final Map<String, List<String>> dependants = new HashMap<>();
     /** For each job, its prerequisites that have not succeeded. */
     private final Map<String, Integer> unmet = new HashMap<>();
 
@@ -133,8 +133,8 @@ public final class Workflow {
                 .toList();
     }
 
-    Set<String> dependantsOf(String name) {
-        return dependants.getOrDefault(name, Set.of());
+    List<String> dependantsOf(String name) {
+        return dependants.getOrDefault(name, List.of());
     }
 
     int unmet(String name) {
@@ -148,7 +148,7 @@ public final class Workflow {
     private void relink(String name, List<String> before, List<String> after) {
         before.forEach(prerequisite -> dependantsOf(prerequisite).remove(name));
         after.forEach(prerequisite -> dependants
-                .computeIfAbsent(prerequisite, none -> new LinkedHashSet<>(2))
+                .computeIfAbsent(prerequisite, none -> new ArrayList<>(2))
                 .add(name));
         dependencies += after.size() - before.size();
     }

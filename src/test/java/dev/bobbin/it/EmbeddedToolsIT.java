@@ -81,7 +81,7 @@ class EmbeddedToolsIT {
                             "mainClass",
                             "Driver",
                             "args",
-                            List.of("wait", input, folder + "/failed"),
+                            List.of("leave", input, folder + "/failed"),
                             "conf",
                             Map.of("fail", true),
                             "resources",

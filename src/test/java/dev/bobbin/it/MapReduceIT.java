@@ -242,6 +242,15 @@ class MapReduceIT {
     }
 
     @Test
+    void aChildThatCanNeverStartBesideItsLauncherFailsTheJobWithTheReason() {
+        Map<String, Object> request = driver("wait", Map.of());
+        request.putAll(Map.of("queue", "small", "memory", "2304m"));
+        JsonNode job = api.run(request, "FAILED");
+        assertThat(job.at("/failure/code").asText()).isEqualTo("child_failed");
+        assertThat(job.path("message").asText()).contains("is KILLED", "768 MB can never start", "3072 MB");
+    }
+
+    @Test
     void aNewAttemptStartsOnlyWhenTheOldOnesChildIsDead() {
         Map<String, Object> request = driver("wait", Map.of("sleep", "300000"));
         request.putAll(Map.of("retries", 1, "retryBackoff", "0s"));

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.testing.Api;
 import dev.bobbin.testing.Commands;
 import dev.bobbin.testing.DataFolder;
+import dev.bobbin.testing.EchoTools;
 import dev.bobbin.testing.Flows;
 import dev.bobbin.testing.GatewayProcess;
 import dev.bobbin.testing.OpenApi;
@@ -265,6 +266,27 @@ class WorkflowsIT {
         assertThat(Stream.of("quick", "quick").map(isReused)).containsExactly(false, true);
         Files.delete(output.resolve("list"));
         assertThat(isReused.apply("quick")).isFalse();
+    }
+
+    @Test
+    void aChangeToAFileThatSparkReadsByUriRulesReuseOut() throws IOException {
+        Path script = Files.writeString(folder.resolve("etl.py"), "one");
+        try (GatewayProcess tools =
+                new GatewayProcess(EchoTools.settings(Files.createDirectory(folder.resolve("tools"))))) {
+            Map<String, Object> job = Api.tool(
+                    "spark",
+                    "file",
+                    script.toUri().toString(),
+                    "reuse",
+                    true,
+                    "outputs",
+                    List.of(Files.createFile(folder.resolve("out")).toString()));
+            assertThat(Stream.generate(() -> tools.alice.run(job, "SUCCESS").hasNonNull("reusedFrom"))
+                            .limit(2))
+                    .containsExactly(false, true);
+            Files.writeString(script, "another");
+            assertThat(tools.alice.run(job, "SUCCESS").hasNonNull("reusedFrom")).isFalse();
+        }
     }
 
     @Test

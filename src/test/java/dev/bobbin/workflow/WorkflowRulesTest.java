@@ -100,6 +100,16 @@ class WorkflowRulesTest {
         assertThat(workflow.summary().message()).contains("timeout");
     }
 
+    @Test
+    void anOpenWorkflowThatTimesOutIsNoSuccessThoughAllItsJobsAre() {
+        workflow = new Workflow(charter(OnFailure.FINISH_POSSIBLE, 9, Duration.ofMinutes(1)));
+        take(new Command.Begin(nodes("a"), true, false));
+        end("a", State.SUCCESS);
+        now = START.plusSeconds(60);
+        take(new Command.Tick());
+        assertThat(workflow.standing().state()).isEqualTo(State.FAILED);
+    }
+
     @ParameterizedTest
     @EnumSource
     void tenThousandJobsRunToTheirEndInEntriesThatHoldOnlyWhatChanged(Flows.Shape shape) {
@@ -167,7 +177,8 @@ class WorkflowRulesTest {
             check(new Command.Ended(node.name(), node.id(), State.SUCCESS, "done"));
         }
         assertThat(workflow.standing().state() == State.SUCCESS)
-                .isEqualTo(workflow.count(State.SUCCESS) == workflow.nodes().size());
+                .isEqualTo(workflow.count(State.SUCCESS) == workflow.nodes().size()
+                        && !workflow.standing().cutShort());
         return workflow.standing().state();
     }
 

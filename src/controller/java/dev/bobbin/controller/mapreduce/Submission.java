@@ -1,9 +1,11 @@
 package dev.bobbin.controller.mapreduce;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.bobbin.controller.ConfigurationFirst;
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -29,13 +31,16 @@ import org.apache.hadoop.util.RunJar;
 /** Loads the user's jars and settings, and runs a main class or a finished configuration. */
 final class Submission {
     private static final String SETTINGS = "bobbin-job.xml";
+    /** It is on the JVM's classpath, so that threads with another context class loader find the settings too. */
+    private static final Path CONTAINER = Paths.get("..").toAbsolutePath().normalize();
+
     /** A link to /usr/hdp/VERSION/hadoop. */
     private static final Path HDP_CLIENT = Paths.get("/usr/hdp/current/hadoop-client");
     /** What an earlier submission of the same configuration has left in it. */
     private static final Pattern STALE = Pattern.compile("mapreduce\\.job\\.(dir|jar|id|user\\.name|submithost.*)");
 
     private final ClientOptions options;
-    private final Path own = Paths.get("../mapreduce-client").toAbsolutePath().normalize();
+    private final Path own = CONTAINER.resolve("mapreduce-client");
 
     private Submission(ClientOptions options) {
         this.options = options;
@@ -80,7 +85,8 @@ final class Submission {
 
     private Configuration publishSettings() throws IOException {
         Configuration settings = new Configuration(false);
-        if (options.all("--set").contains("mapreduce.framework.name=local")) {
+        boolean local = options.all("--set").contains("mapreduce.framework.name=local");
+        if (local) {
             settings.set("hadoop.tmp.dir", own.resolve("tmp").toString());
             settings.set(
                     "mapreduce.jobtracker.staging.root.dir",
@@ -99,9 +105,15 @@ final class Submission {
         ship(settings, "tmpjars", "--lib");
         ship(settings, "tmpfiles", "--file");
         ship(settings, "tmparchives", "--archive");
-        try (OutputStream out = Files.newOutputStream(own.resolve(SETTINGS))) {
-            settings.writeXml(out);
-        }
+        StringWriter xml = new StringWriter();
+        settings.writeXml(xml);
+        // As with -D, a file that the program adds must not win. Not where the submitted job.xml is read in this JVM.
+        boolean mayBeFinal = !local && !options.hostsMaster();
+        Files.write(
+                CONTAINER.resolve(SETTINGS),
+                xml.toString()
+                        .replace("<final>false<", "<final>" + mayBeFinal + "<")
+                        .getBytes(UTF_8));
         // JobConf adds the cluster's files when it is loaded, and the last resource wins.
         ConfigUtil.loadResources();
         Configuration.addDefaultResource("hdfs-default.xml");
@@ -134,6 +146,17 @@ final class Submission {
             if (!isDefault && !STALE.matcher(entry.getKey()).matches() && settings.getRaw(entry.getKey()) == null) {
                 conf.set(entry.getKey(), entry.getValue());
             }
+        }
+        if (Stream.of("mapper", "reducer", "input.format", "output.format", "partitioner")
+                .anyMatch(part -> conf.get("mapred." + part + ".class") != null)) {
+            // As JobClient does for the older API.
+            conf.setBooleanIfUnset("mapred.mapper.new-api", false);
+            conf.setBooleanIfUnset("mapred.reducer.new-api", false);
+        }
+        String queue = finished.get(Job.QUEUE_NAME, "default");
+        if (!queue.equals("default") && !queue.equals(conf.getQueueName())) {
+            System.err.println("The job runs in its request's queue, " + conf.getQueueName()
+                    + ", and not in its configuration's, " + queue + ".");
         }
         options.one("--jar").ifPresent(jar -> conf.setJar(local(jar).toUri().toString()));
         if (conf.getBoolean(ControlledJob.CREATE_DIR, false)) {

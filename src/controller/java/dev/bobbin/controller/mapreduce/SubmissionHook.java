@@ -3,6 +3,8 @@ package dev.bobbin.controller.mapreduce;
 import dev.bobbin.protocol.Names;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.LocalJobRunner;
 import org.apache.hadoop.mapreduce.JobID;
@@ -11,6 +13,7 @@ import org.apache.hadoop.mapreduce.MRConfig;
 import org.apache.hadoop.mapreduce.MRJobConfig;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocol;
 import org.apache.hadoop.mapreduce.protocol.ClientProtocolProvider;
+import org.apache.hadoop.security.Credentials;
 import org.jspecify.annotations.Nullable;
 
 /** Hadoop finds this before its own providers, so every MapReduce job of a tool's client passes through Bobbin's runners. */
@@ -48,6 +51,20 @@ public final class SubmissionHook extends ClientProtocolProvider {
 
         LocalRunner(Configuration conf) throws IOException {
             super(conf);
+        }
+
+        /** Keeps the notes true, and the JVM alive, for a client that does not wait. */
+        @Override
+        public JobStatus submitJob(JobID id, String submitDir, Credentials credentials) throws IOException {
+            JobStatus status = notes.take(id.toString(), super.submitJob(id, submitDir, credentials));
+            Thread follower = new Thread(() -> {
+                while (!getJobStatus(id).isJobComplete()) {
+                    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(100));
+                }
+            });
+            follower.setDaemon(false);
+            follower.start();
+            return status;
         }
 
         @Override

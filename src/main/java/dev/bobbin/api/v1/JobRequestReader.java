@@ -72,7 +72,7 @@ public final class JobRequestReader {
                     + "[A-Za-z_][\\w.-]{0,254}");
     private static final String VARIABLE_RULE =
             "letters, digits and _.-, must not start with a digit, and must not be CONTAINER_ID or one that Bobbin sets";
-    private static final Pattern CHILD_VARIABLE = Pattern.compile("(?!HADOOP_USER_NAME$)\\w+");
+    private static final Pattern CHILD_VARIABLE = Pattern.compile("(?!HADOOP_(USER_NAME|PROXY_USER)$)\\w+");
     private static final Pattern OUTPUT = Pattern.compile(".{1,100}\\." + Outputs.NAME);
     private static final Pattern LABEL = Pattern.compile("\\w[\\w./-]{0,99}");
     private static final Pattern QUEUE = Pattern.compile("[\\w.@-]{1,255}");
@@ -125,12 +125,14 @@ public final class JobRequestReader {
                 job.get("resources").optional(ResourceListReader::read).orElse(List.of());
         Tool tool = Tool.NONE;
         if (kind.isTool()) {
-            job.get("env")
-                    .entries(
+            // A child of another user would be neither followed nor ended.
+            Stream.of("env", "secretEnv")
+                    .map(job::get)
+                    .forEach(variables -> variables.entries(
                             MOST_VARIABLES,
                             CHILD_VARIABLE,
-                            "letters, digits and _, and not HADOOP_USER_NAME",
-                            Field::path);
+                            "letters, digits and _, and not HADOOP_USER_NAME or HADOOP_PROXY_USER",
+                            Field::path));
             ToolReader reader = new ToolReader(Kinds.of(kind), resources, this::value);
             tool = reader.read(job);
             resources = reader.resources();

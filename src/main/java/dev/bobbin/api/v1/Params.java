@@ -5,18 +5,26 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bobbin.api.Field;
 import dev.bobbin.api.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Puts a workflow's parameters into one of its jobs, as whole values or as parts of a join. No text is searched or expanded. */
 final class Params {
     private static final long MOST_CHARACTERS = 8 << 20;
     private static final Set<String> MAPS = Set.of("env", "secretEnv", "conf", "labels");
     private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|k|z|a)?sh");
-    private static final Pattern SCRIPT_FLAG = Pattern.compile("-[a-z]*c[a-z]*");
+    private static final Pattern SCRIPT_FLAG = Pattern.compile("-[A-Za-z]*c[A-Za-z]*");
+    /** The settings that YARN puts, as they are, into a container's bash script. */
+    private static final Pattern IN_LAUNCH_SCRIPT =
+            Pattern.compile("(spark|mapred|yarn|tez).*([eE]nv(\\..*)?|[.-]opts|JavaOptions)");
+
+    private static final int MOST_ITEMS = 10_000;
 
     private final Map<String, String> values;
     private long added;
@@ -26,7 +34,7 @@ final class Params {
     }
 
     ObjectNode fill(Field job) {
-        refuseInScript(job.get("command"));
+        refuseAsCode(job);
         ObjectNode filled = Json.object();
         // In these, "param" may be the name of a variable.
         job.json()
@@ -60,9 +68,7 @@ final class Params {
     private JsonNode inside(Field field) {
         if (field.json().isArray()) {
             return Json.array()
-                    .addAll(field.items(Integer.MAX_VALUE).stream()
-                            .map(this::value)
-                            .toList());
+                    .addAll(field.items(MOST_ITEMS).stream().map(this::value).toList());
         }
         if (!field.json().isObject()) {
             return field.json();
@@ -72,22 +78,41 @@ final class Params {
         return filled;
     }
 
-    /** The first operand after a shell's -c is code. */
-    private static void refuseInScript(Field command) {
-        List<Field> arguments = command.json().isArray() ? command.items(Integer.MAX_VALUE) : List.of();
+    /** Refuses a parameter or an output wherever its value would be read as code. */
+    private void refuseAsCode(Field job) {
+        List<Field> code =
+                new ArrayList<>(shellScript(job.get("command")).stream().toList());
+        Stream.of("mapper", "reducer", "combiner")
+                .map(job::get)
+                .filter(program -> program.json().has("join"))
+                .forEach(code::add);
+        job.get("conf").json().fieldNames().forEachRemaining(key -> {
+            if (IN_LAUNCH_SCRIPT.matcher(key).matches()) {
+                code.add(job.get("conf").get(key));
+            }
+        });
+        code.forEach(
+                field -> field.require(
+                        field.json().findValue("param") == null && field.json().findValue("output") == null,
+                        "free of parameters and outputs, which would be run as code. Give the value in env or as a further argument"));
+    }
+
+    /** The first operand after a shell's -c. */
+    private Optional<Field> shellScript(Field command) {
         boolean inShell = false;
         boolean scriptFollows = false;
-        for (Field argument : arguments) {
-            String text = argument.json().asText();
-            if (scriptFollows && !text.startsWith("-")) {
-                argument.require(
-                        argument.json().findValue("param") == null
-                                && argument.json().findValue("output") == null,
-                        "free of parameters and outputs, which the shell would run as code. Give the value in env or as a further argument");
-                return;
+        String previous = "";
+        for (Field argument : command.json().isArray() ? command.items(MOST_ITEMS) : List.<Field>of()) {
+            String text = argument.json().isTextual() || !scriptFollows
+                    ? value(argument).asText()
+                    : "";
+            if (scriptFollows && !text.matches("[-+].*") && !previous.matches("[-+][A-Za-z]*[oO]")) {
+                return Optional.of(argument);
             }
             scriptFollows |= inShell && SCRIPT_FLAG.matcher(text).matches();
             inShell |= SHELL.matcher(text).matches();
+            previous = text;
         }
+        return Optional.empty();
     }
 }

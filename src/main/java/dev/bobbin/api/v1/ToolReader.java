@@ -22,8 +22,8 @@ final class ToolReader {
     private static final Pattern CONF_KEY = Pattern.compile("[^=\\s\\p{Cntrl}-][^=\\s\\p{Cntrl}]{0,499}");
     private static final Pattern CLASS = Pattern.compile("[\\p{L}_$][\\p{L}\\d_$.-]{0,999}");
     private static final Pattern ADDRESS = Pattern.compile("(?i)(/|[a-z][a-z\\d+.-]+:/).*");
-    /** Tools join files with commas and colons, and read the rest as a URI or a pattern. */
-    private static final Pattern UNFIT_NAME = Pattern.compile("^-|[,:#*?\\[\\]{}\\\\]");
+    /** Tools join files with commas and colons, and read the rest as a URI or a pattern. YARN hands a task's files to a shell. */
+    private static final Pattern UNFIT_NAME = Pattern.compile("^-|[,:#*?\\[\\]{}\\\\$`\"\\p{Cntrl}]");
 
     private final Translation kind;
     private final Function<Field, Text> values;
@@ -139,7 +139,7 @@ final class ToolReader {
     }
 
     private static String fit(Field item, String name) {
-        item.require(isFit(name), "a name with none of ,:#*?[]{}\\ that does not start with -");
+        item.require(isFit(name), "a name with none of ,:#*?[]{}\\$`\" that does not start with -");
         return name;
     }
 

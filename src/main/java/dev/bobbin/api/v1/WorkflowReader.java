@@ -3,6 +3,7 @@ package dev.bobbin.api.v1;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Field;
+import dev.bobbin.api.Json;
 import dev.bobbin.gateway.WorkflowRequest;
 import dev.bobbin.gateway.WorkflowRequest.Member;
 import dev.bobbin.job.Outputs;
@@ -66,7 +67,9 @@ public final class WorkflowReader {
         job.require(job.json().isObject(), "an object");
         job.get("name").matching(JOB_NAME, NAME_RULE);
         List<String> dependsOn = names(job.get("dependsOn"));
-        ObjectNode filled = params.fill(job).without("dependsOn");
+        ObjectNode filled = params.fill(new Field(
+                job.path(),
+                Json.object().<ObjectNode>setAll((ObjectNode) job.json()).without("dependsOn")));
         return new Member(
                 JobRequestReader.read(new Field(job.path(), filled), Optional.of(Set.copyOf(dependsOn))), dependsOn);
     }

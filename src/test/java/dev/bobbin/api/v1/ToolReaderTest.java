@@ -30,6 +30,8 @@ class ToolReaderTest {
             "kind":"mapreduce","jar":"/a.jar","env":{"a.b":"c"} | env.a.b: the name must be
             "kind":"mapreduce","jar":"/a.jar","env":{"HADOOP_USER_NAME":"hdfs"} | env.HADOOP_USER_NAME: the name must be
             "kind":"mapreduce","jar":"/a.jar","queue":"a","conf":{"mapreduce.job.queuename":"b"} | conf.mapreduce.job.queuename: must be the same as queue
+            "kind":"mapreduce","jar":"/a.jar","secretEnv":{"HADOOP_PROXY_USER":"hdfs"} | secretEnv.HADOOP_PROXY_USER: the name must be
+            "kind":"mapreduce","jar":"/a.jar","files":["/Outer$Inner.class"] | files[0]: must be a name with none of
             "kind":"streaming","input":"a","mapper":"cat" | output: is missing
             "kind":"streaming","input":[],"output":"b","mapper":"cat" | input: is missing
             "kind":"streaming","command":["cat"] | command: unknown field

@@ -24,6 +24,9 @@ class WorkflowReaderTest {
             {"name":"b","command":["x",{"output":"a.rows"}]} | jobs[1].command[1].output: must be of a job that is in dependsOn
             {"name":"b","command":["bash","-ec",{"join":["echo ",{"param":"day"}]}]} | jobs[1].command[2]: must be free of parameters and outputs
             {"name":"b","dependsOn":"a","command":["env","/bin/sh","-c",{"output":"a.x"}]} | jobs[1].command[3]: must be free of parameters and outputs
+            {"name":"b","command":["bash","-Eec","-o","pipefail",{"param":"day"}]} | jobs[1].command[4]: must be free of parameters and outputs
+            {"name":"b","kind":"spark","file":"/a.py","conf":{"spark.executorEnv.D":{"param":"day"}}} | jobs[1].conf.spark.executorEnv.D: must be free of
+            {"name":"b","kind":"streaming","mapper":{"join":["grep ",{"param":"day"}]}} | jobs[1].mapper: must be free of
             {"name":"b","command":["x"],"reuse":true} | jobs[1].outputs: is missing; it must be given with reuse
             {"name":"b","command":["x"],"inputs":["relative"]} | jobs[1].inputs[0]: must be an absolute URI or path
             """)
