@@ -48,8 +48,8 @@ fi
 
 BOBBIN_CONTROLLER_CLASS_DATA=-XX:DumpLoadedClassList=$PWD/client.classes
 "${jvm[@]}" -XX:+IgnoreUnrecognizedVMOptions -XX:DumpLoadedClassList=controller.classes "$main" || exit
-# A client that failed early has loaded too little to go by.
-[[ -e client.classes && ! -e succeeded ]] && exit 0
+# A MapReduce client that failed early, or never ran, has loaded too little to go by.
+[[ $BOBBIN_CONTROLLER_ROLE =~ ^(master|mapreduce)$ && ! (-e client.classes && -e succeeded) ]] && exit 0
 if mkdir -p "$archives" && (set -o noclobber && : >"$archive"); then
   find "$archives" -type f -mtime +7 -delete
   cat ./*.classes | sed '/ source: /d; s/ id: [0-9]*$//' | awk '!seen[$0]++' >classes.list

@@ -116,7 +116,7 @@ final class WorkflowBench {
     void scale() {
         System.out.printf("%n| Shape | Jobs | Creation, ms | Per job, ms | Peak memory, MB |%n|---|--:|--:|--:|--:|%n");
         for (int size : List.of(100, 1000, 10_000)) {
-            for (Flows.Shape shape : Flows.Shape.values()) {
+            for (Flows.Shape shape : List.of(Flows.Shape.values()).reversed()) {
                 Map<String, String> settings = Map.of(
                         "bobbin.data",
                         scratch + "/" + shape + size,
