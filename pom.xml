@@ -183,13 +183,14 @@
               <outputDirectory>${controller.classes}</outputDirectory>
             </configuration>
           </execution>
-          <!-- The gateway shares the protocol package with the controller, and nothing else. -->
+          <!-- The gateway shares the protocol package with the controller, and nothing else. The CLI uses the Java client. -->
           <execution>
             <id>default-compile</id>
             <configuration>
               <compileSourceRoots>
                 <root>${project.build.sourceDirectory}</root>
                 <root>${controller.sources}</root>
+                <root>${project.basedir}/clients/java/src/main/java</root>
               </compileSourceRoots>
               <excludes>
                 <exclude>dev/bobbin/controller/**</exclude>
@@ -273,6 +274,7 @@
           <java>
             <includes>
               <include>src/*/java/**/*.java</include>
+              <include>clients/java/src/**/*.java</include>
               <include>bench/**/*.java</include>
               <include>examples/**/*.java</include>
             </includes>
@@ -287,7 +289,7 @@
         <version>3.6.0</version>
         <configuration>
           <configLocation>config/checkstyle.xml</configLocation>
-          <sourceDirectories>src,bench,examples</sourceDirectories>
+          <sourceDirectories>src,clients/java/src,bench,examples</sourceDirectories>
           <includeResources>false</includeResources>
           <includeTestResources>false</includeTestResources>
         </configuration>

@@ -33,7 +33,7 @@ need_jdk() {
 is_current() {
   local root
   root=$(dirname "${BASH_SOURCE[0]}")/..
-  [[ -e $1 && -z $(find "$root"/pom.xml "$root"/src/main "$root"/src/controller "$root"/docs/openapi.yaml -newer "$1" -print -quit) ]]
+  [[ -e $1 && -z $(find "$root"/{pom.xml,src/main,src/controller,clients/java/src,docs/openapi.yaml} -newer "$1" -print -quit) ]]
 }
 
 # need_packages NAME...: installs those Debian packages that are missing. Elsewhere they are the user's to install.

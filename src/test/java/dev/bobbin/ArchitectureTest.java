@@ -24,7 +24,7 @@ class ArchitectureTest {
     @Test
     void dependenciesPointInwards() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String name : "job kind workflow protocol storage cluster gateway auth api server cli".split(" ")) {
+        for (String name : "job kind workflow protocol storage cluster gateway auth api server client cli".split(" ")) {
             layers = layers.layer(name).definedBy("dev.bobbin." + name + "..");
         }
         layers.ensureAllClassesAreContainedInArchitecture()
@@ -47,6 +47,10 @@ class ArchitectureTest {
                 .whereLayer("api")
                 .mayOnlyAccessLayers("auth", "gateway", "job", "kind", "workflow", "storage")
                 .whereLayer("server")
+                .mayOnlyBeAccessedByLayers("cli")
+                .whereLayer("client")
+                .mayNotAccessAnyLayer()
+                .whereLayer("client")
                 .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("cli")
                 .mayNotBeAccessedByAnyLayer()

@@ -1,0 +1,133 @@
+package dev.bobbin.client;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in a job's stdout or stderr, for one thread. Each read goes on where the last one ended, as it does after a broken
+ * connection, so no byte is lost or comes twice.
+ */
+public final class Log {
+    private final Bobbin bobbin;
+    private final String id;
+    private final String stream;
+    private boolean pinned;
+    private @Nullable Integer attempt;
+    private long offset;
+    private String state = "growing";
+    private boolean truncated;
+
+    Log(Bobbin bobbin, String id, String stream) {
+        this.bobbin = bobbin;
+        this.id = id;
+        this.stream = stream;
+    }
+
+    /** Keeps to this attempt, from 1. By default, reading begins with the last that started. */
+    public Log attempt(int number) {
+        attempt = number;
+        pinned = true;
+        return this;
+    }
+
+    /** In bytes. A negative offset counts from the end. */
+    public Log from(long start) {
+        offset = start;
+        return this;
+    }
+
+    /** Whether what was read lacks its end, because a controller died or its disk filled up. */
+    public boolean isTruncated() {
+        return truncated;
+    }
+
+    /** What is there now, as UTF-8. */
+    public String text() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        copyTo(bytes);
+        return bytes.toString(StandardCharsets.UTF_8);
+    }
+
+    /** Copies what is there now. A failure to write is an {@link UncheckedIOException}. */
+    public void copyTo(OutputStream out) {
+        copy(out, Duration.ZERO);
+    }
+
+    /** Copies output as it comes, on through later attempts unless one was chosen. Gives the job as it then is. */
+    public Job follow(OutputStream out) {
+        Jobs jobs = bobbin.jobs();
+        while (true) {
+            // Not held at first, so that the attempt is fixed before a later one can take its place.
+            copyTo(out);
+            while (state.equals("growing")) {
+                copy(out, LongPoll.SLICE);
+            }
+            int finished = Objects.requireNonNull(attempt);
+            Job job = jobs.get(id);
+            while (!pinned && !job.isFinal() && job.attempts().size() <= finished) {
+                job = jobs.awaitChange(job, LongPoll.SLICE);
+            }
+            if (pinned || job.attempts().size() <= finished) {
+                return job;
+            }
+            attempt = finished + 1;
+            offset = 0;
+        }
+    }
+
+    public CompletableFuture<Job> followAsync(OutputStream out) {
+        return bobbin.async(() -> follow(out));
+    }
+
+    private void copy(OutputStream out, Duration wait) {
+        if (offset < 0) {
+            // Made absolute first: after a break, the end may have moved.
+            long back = offset;
+            offset = bobbin.transport().send(call(-1), this::note);
+            offset = Math.max(0, offset + back);
+        }
+        bobbin.transport().send(() -> call(offset).waitFor(wait), reply -> {
+            long end = note(reply);
+            byte[] buffer = new byte[64 << 10];
+            for (int count; (count = reply.body().read(buffer)) >= 0; offset += count) {
+                write(out, buffer, count);
+            }
+            if (offset < end) {
+                throw new IOException("the log broke off");
+            }
+            return end;
+        });
+    }
+
+    private Call call(long start) {
+        return Call.to("GET", "v1", "jobs", id, "logs", stream).query("attempt", attempt).query("offset", start);
+    }
+
+    /** Gives the offset at which this answer ends. */
+    private long note(Reply reply) {
+        attempt = Integer.valueOf(header(reply, "Bobbin-Attempt"));
+        state = header(reply, "Bobbin-Log-State");
+        truncated |= state.equals("truncated");
+        return Long.parseLong(header(reply, "Bobbin-Next-Offset"));
+    }
+
+    private static String header(Reply reply, String name) {
+        return reply.header(name).orElseThrow(() -> new BobbinException("The answer lacks the header " + name));
+    }
+
+    private static void write(OutputStream out, byte[] bytes, int count) {
+        try {
+            out.write(bytes, 0, count);
+            out.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,227 @@
+package dev.bobbin.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.net.http.HttpTimeoutException;
+import java.nio.ByteBuffer;
+import java.nio.channels.UnresolvedAddressException;
+import java.security.cert.CertificateException;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Flow;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sends calls, and repeats those that were lost or met a busy server. It follows no redirect. An interrupt ends a call with
+ * a {@link CancellationException}, and the thread stays interrupted.
+ */
+public final class Transport {
+    /** A gateway that has never answered is more likely a wrong address than an outage. */
+    private static final Duration FIRST_CONTACT = Duration.ofSeconds(3);
+
+    private static final long FIRST_PAUSE_MILLIS = 100;
+    private static final long LONGEST_PAUSE_MILLIS = 5000;
+
+    private final String url;
+    private final String scheme;
+    private final @Nullable TokenSource tokens;
+    private final Connections connections;
+    private final Duration timeout;
+    private final Duration patience;
+    private volatile boolean reached;
+
+    Transport(Bobbin.Builder settings) {
+        url = settings.url.toString().replaceFirst("/+$", "");
+        scheme = settings.scheme;
+        tokens = settings.tokens;
+        connections = new Connections(settings.proxy, settings.tls);
+        timeout = settings.timeout;
+        patience = settings.patience;
+    }
+
+    /** Reads a 2xx or 304 answer. An {@link IOException} counts as a broken connection, and the call is repeated. */
+    @FunctionalInterface
+    public interface Reader<T> {
+        T read(Reply reply) throws IOException;
+    }
+
+    public JsonNode json(Call call) {
+        return send(call, Reply::json);
+    }
+
+    public <T> T send(Call call, Reader<T> reader) {
+        return send(() -> call, reader);
+    }
+
+    /** The call is made afresh for each try. One whose address has changed has got further, which renews the patience. */
+    <T> T send(Supplier<Call> calls, Reader<T> reader) {
+        Outage outage = null;
+        boolean renewed = false;
+        while (true) {
+            Call call = calls.get();
+            URI address = URI.create(call.isForGateway ? url + call.target() : call.target());
+            String token = call.isForGateway && tokens != null ? tokens.token() : null;
+            BobbinException trouble;
+            Duration asked = Duration.ZERO;
+            try (Download body = new Download(timeout)) {
+                Reply reply = exchange(call, address, token, body);
+                if (reply.status() < 300 || reply.status() == 304) {
+                    T result = reader.read(reply);
+                    // Only a connection whose answer was read to its end is used again.
+                    body.transferTo(OutputStream.nullOutputStream());
+                    return result;
+                }
+                trouble = reply.refusal();
+                if (reply.status() == 401 && !renewed && token != null && renew(token)) {
+                    renewed = true;
+                    continue;
+                }
+                if (!(trouble instanceof ApiException.Unavailable)) {
+                    throw trouble;
+                }
+                asked = reply.retryAfter();
+            } catch (IOException e) {
+                trouble = new ConnectionException("Cannot reach " + origin(address) + ": " + reason(e), e);
+                if (isUntrusted(e)) {
+                    throw trouble;
+                }
+            }
+            if (outage == null || !outage.address.equals(address)) {
+                outage = new Outage(address);
+            }
+            outage.pauseOrThrow(asked, trouble);
+        }
+    }
+
+    private boolean renew(String refused) {
+        TokenSource source = Objects.requireNonNull(tokens);
+        source.refused(refused);
+        return !source.token().equals(refused);
+    }
+
+    private Reply exchange(Call call, URI address, @Nullable String token, Download body) throws IOException {
+        if (Thread.currentThread().isInterrupted()) {
+            throw interrupted();
+        }
+        Duration limit = timeout.plus(call.held);
+        WatchedBody sent = new WatchedBody(call.body, Objects.requireNonNullElse(call.progress, bytes -> {}));
+        HttpRequest.Builder request = HttpRequest.newBuilder(address);
+        if (call.method.equals("GET")) {
+            request.GET();
+        } else {
+            request.method(call.method, sent);
+        }
+        call.headers.forEach(request::header);
+        if (token != null) {
+            request.header("Authorization", scheme + " " + printable(token.strip(), "The token"));
+        }
+        Future<HttpResponse<Flow.Publisher<List<ByteBuffer>>>> answer =
+                connections.to(address).sendAsync(request.build(), BodyHandlers.ofPublisher());
+        HttpResponse<Flow.Publisher<List<ByteBuffer>>> response = await(answer, sent, limit);
+        reached = true;
+        response.body().subscribe(body);
+        return new Reply(response, body);
+    }
+
+    private static <T> T await(Future<T> answer, WatchedBody sent, Duration limit) throws IOException {
+        try {
+            while (true) {
+                try {
+                    return answer.get(limit.minus(sent.idle()).toMillis(), TimeUnit.MILLISECONDS);
+                } catch (TimeoutException e) {
+                    if (sent.idle().compareTo(limit) >= 0) {
+                        throw new HttpTimeoutException("no answer in " + limit.toSeconds() + " s");
+                    }
+                }
+            }
+        } catch (InterruptedException e) {
+            throw interrupted();
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof IOException) {
+                throw (IOException) e.getCause();
+            }
+            throw new BobbinException("Cannot send the request: " + e.getCause(), e.getCause());
+        } finally {
+            if (answer.cancel(true)) {
+                sent.abandon();
+            }
+        }
+    }
+
+    /** The JDK's own complaint about a header would quote it. */
+    static String printable(String value, String what) {
+        if (value.isEmpty() || !value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+            throw new IllegalArgumentException(what + " must be printable ASCII, and not empty");
+        }
+        return value;
+    }
+
+    static CancellationException interrupted() {
+        Thread.currentThread().interrupt();
+        return new CancellationException("Interrupted");
+    }
+
+    static String origin(URI address) {
+        return address.getScheme() + "://" + address.getHost() + (address.getPort() < 0 ? "" : ":" + address.getPort());
+    }
+
+    private static boolean isUntrusted(IOException failure) {
+        return causes(failure).anyMatch(CertificateException.class::isInstance);
+    }
+
+    private static String reason(IOException failure) {
+        if (causes(failure).anyMatch(UnresolvedAddressException.class::isInstance)) {
+            return "no such host";
+        }
+        String said = Objects.requireNonNullElse(
+                failure.getMessage(), failure instanceof ConnectException ? "connection refused" : failure.toString());
+        return isUntrusted(failure) ? "its certificate is not trusted: " + said : said;
+    }
+
+    private static Stream<Throwable> causes(Throwable failure) {
+        Throwable cause = failure.getCause();
+        return Stream.concat(Stream.of(failure), cause == null ? Stream.empty() : causes(cause));
+    }
+
+    /** The failures of one call, from the first on. */
+    private final class Outage {
+        private final URI address;
+        private final long start = System.nanoTime();
+        private long backOff = FIRST_PAUSE_MILLIS;
+
+        Outage(URI address) {
+            this.address = address;
+        }
+
+        void pauseOrThrow(Duration asked, BobbinException trouble) {
+            Duration limit = reached ? patience : Collections.min(List.of(patience, FIRST_CONTACT));
+            Duration left = limit.minusNanos(System.nanoTime() - start);
+            if (left.isNegative() || asked.compareTo(left) > 0) {
+                throw trouble;
+            }
+            long jittered = ThreadLocalRandom.current().nextLong(backOff / 2, backOff);
+            backOff = Math.min(LONGEST_PAUSE_MILLIS, backOff * 2);
+            try {
+                Thread.sleep(Math.min(left.toMillis() + 1, Math.max(0, asked.toMillis()) + jittered));
+            } catch (InterruptedException e) {
+                throw interrupted();
+            }
+        }
+    }
+}
