@@ -15,6 +15,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Executors;
 import javax.net.ssl.SSLContext;
@@ -126,12 +127,30 @@ public final class FaultProxy implements AutoCloseable {
         }
 
         public void reply(HttpResponse<byte[]> response) throws IOException {
+            copyHeaders(response);
+            reply(response.statusCode(), response.body());
+        }
+
+        /** Drops the connection after that many bytes of the body. */
+        public void breakOff(HttpResponse<byte[]> response, int bytes) throws IOException {
+            copyHeaders(response);
+            exchange.sendResponseHeaders(response.statusCode(), response.body().length);
+            exchange.getResponseBody().write(response.body(), 0, bytes);
+            exchange.getResponseBody().flush();
+            throw new IOException("Broken off on purpose");
+        }
+
+        public void reply(int status, String text, Map<String, String> headers) throws IOException {
+            headers.forEach(exchange.getResponseHeaders()::set);
+            reply(status, text.getBytes(UTF_8));
+        }
+
+        private void copyHeaders(HttpResponse<byte[]> response) {
             response.headers().map().forEach((name, values) -> {
                 if (isEndToEnd(name)) {
                     exchange.getResponseHeaders().put(name, values);
                 }
             });
-            reply(response.statusCode(), response.body());
         }
 
         public void reply(int status, String text) throws IOException {

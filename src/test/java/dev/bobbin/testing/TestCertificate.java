@@ -30,6 +30,13 @@ public final class TestCertificate {
         });
     }
 
+    /** The certificate alone, as DER. */
+    public byte[] encoded() {
+        return Unchecked.get(() -> KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray())
+                .getCertificate("mykey")
+                .getEncoded());
+    }
+
     /** For a gateway that is to trust it. */
     public List<String> trustOptions() {
         return List.of("-Djavax.net.ssl.trustStore=" + store, "-Djavax.net.ssl.trustStorePassword=" + PASSWORD);
