@@ -214,6 +214,82 @@ paths:
         "200": {$ref: "#/components/responses/Uploaded"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/resources/{sha256}/uploads:
+    post:
+      operationId: beginDirectUpload
+      summary: Get an address at which storage takes a file
+      description: 422 if this gateway cannot offer that, or not for this size.
+      parameters:
+        - {name: sha256, in: path, required: true, schema: {$ref: "#/components/schemas/Sha256"}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [size]
+              properties:
+                size: {type: integer, format: int64}
+      responses:
+        "201":
+          description: PUT the bytes to the url in one request, with these headers and no Authorization.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id: {type: string}
+                  url: {type: string, description: Its query is a secret.}
+                  headers: {type: object, additionalProperties: {type: string}}
+                  expiresAt: {type: string, format: date-time}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/resources/{sha256}/uploads/{id}/complete:
+    post:
+      operationId: completeDirectUpload
+      summary: Verify a direct upload, and make it a resource
+      parameters:
+        - {name: sha256, in: path, required: true, schema: {$ref: "#/components/schemas/Sha256"}}
+        - {name: id, in: path, required: true, schema: {type: string}}
+      responses:
+        "201": {$ref: "#/components/responses/Uploaded"}
+        "200": {$ref: "#/components/responses/Uploaded"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/file-sets:
+    post:
+      operationId: makeFileSet
+      summary: Make one resource of many uploads
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [files]
+              properties:
+                files:
+                  type: array
+                  maxItems: 20000
+                  items:
+                    type: object
+                    required: [name, sha256]
+                    properties:
+                      name: {type: string, description: A relative path in the set's folder.}
+                      sha256: {$ref: "#/components/schemas/Sha256"}
+                      executable: {type: boolean, default: false}
+      responses:
+        "200":
+          description: The set's hash, for a resource of type archive; or the files to upload before asking again.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  sha256: {type: string, nullable: true}
+                  missing: {type: array, items: {$ref: "#/components/schemas/Sha256"}}
+        default: {$ref: "#/components/responses/Problem"}
+
   /v1/workflows:
     post:
       operationId: createWorkflow

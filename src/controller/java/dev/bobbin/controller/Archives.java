@@ -44,13 +44,18 @@ final class Archives {
         }
     }
 
+    static Path inside(Path target, String entry) throws IOException {
+        Path file = target.resolve(entry).normalize();
+        if (!file.startsWith(target)) {
+            throw new IOException("entry '" + entry + "' points outside the archive");
+        }
+        return file;
+    }
+
     private static void unzip(Path archive, Path target) throws IOException {
         try (ZipFile zip = new ZipFile(archive.toFile())) {
             for (ZipEntry entry : Collections.list(zip.entries())) {
-                Path file = target.resolve(entry.getName()).normalize();
-                if (!file.startsWith(target)) {
-                    throw new IOException("entry '" + entry.getName() + "' points outside the archive");
-                }
+                Path file = inside(target, entry.getName());
                 Files.createDirectories(entry.isDirectory() ? file : file.getParent());
                 if (!entry.isDirectory()) {
                     try (InputStream in = zip.getInputStream(entry)) {

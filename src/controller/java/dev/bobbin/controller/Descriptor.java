@@ -144,6 +144,8 @@ final class Descriptor {
         final Optional<Storage.FileInfo> info;
         /** Where YARN put it; empty if the controller is to fetch it. */
         final Optional<String> localName;
+        /** For a file set, the hash of the list that is at the URI. */
+        final Optional<String> fileList;
 
         private Resource(Element element) {
             name = decode(element.attribute("name"));
@@ -153,6 +155,7 @@ final class Descriptor {
                     .map(size ->
                             new Storage.FileInfo(Long.parseLong(size), Long.parseLong(element.attribute("timestamp"))));
             localName = element.optional("localName");
+            fileList = element.optional("fileList");
         }
     }
 

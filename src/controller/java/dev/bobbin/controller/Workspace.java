@@ -35,6 +35,11 @@ final class Workspace {
         StringBuilder list = new StringBuilder();
         for (Resource resource : resources) {
             try {
+                if (resource.fileList.isPresent()) {
+                    new FileSetFetch(storage, resource.uri, folder.resolve(resource.name))
+                            .run(resource.fileList.get(), container);
+                    continue;
+                }
                 if (resource.uri.getPath().endsWith("/")) {
                     downloadFolder(resource);
                     continue;

@@ -13,6 +13,7 @@ import dev.bobbin.kind.Installation;
 import dev.bobbin.kind.Kinds;
 import dev.bobbin.kind.Translation;
 import dev.bobbin.protocol.AttemptKey;
+import dev.bobbin.protocol.FileList;
 import dev.bobbin.storage.Stores;
 import java.io.StringWriter;
 import java.net.URI;
@@ -198,7 +199,10 @@ final class DescriptorWriter {
         xml.writeAttribute("uri", stores.staging().clusterUri(upload.get().path()));
         xml.writeAttribute("size", Long.toString(upload.get().size()));
         xml.writeAttribute("timestamp", Long.toString(upload.get().timestamp()));
-        if (onYarn) {
+        Optional<String> fileList = FileList.hashIn(upload.get().path());
+        if (fileList.isPresent()) {
+            xml.writeAttribute("fileList", fileList.get());
+        } else if (onYarn) {
             xml.writeAttribute("localName", Attempts.localName(index));
         }
     }

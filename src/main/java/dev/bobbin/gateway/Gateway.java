@@ -191,6 +191,7 @@ public final class Gateway implements AutoCloseable {
 
     public void sweep() {
         sweep.run();
+        Sweep.tolerating(resources.direct()::sweep);
         workflowRunner.sweep();
     }
 

@@ -11,9 +11,9 @@ import dev.bobbin.job.Observation.Blocked;
 import dev.bobbin.job.Observation.Finding;
 import dev.bobbin.job.Observation.Placed;
 import dev.bobbin.job.StagedFile;
+import dev.bobbin.protocol.FileList;
 import dev.bobbin.protocol.Names;
 import dev.bobbin.protocol.Sha256;
-import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.Stores;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -68,7 +68,7 @@ final class Launcher {
 
         byte[] xml = descriptors.write(job);
         String hash = Sha256.of(xml);
-        Future<StagedFile> descriptor = Parallel.start(() -> stageDescriptor(job, xml, hash));
+        Future<StagedFile> descriptor = Parallel.start(() -> Resources.stageOnce(stores.staging(), Attempts.launchFolder(job) + ".xml." + hash, xml));
         Future<Optional<Integer>> taking = Parallel.start(() -> admission.take(job, free));
         stores.output().prepare();
         Optional<Integer> slot = Parallel.join(taking);
@@ -96,7 +96,7 @@ final class Launcher {
         List<JobSpec.Resource> wanted = job.spec().resources();
         for (int i = 0; i < wanted.size(); i++) {
             Optional<StagedFile> upload = Attempts.upload(job, wanted.get(i));
-            if (upload.isPresent() && cluster.isYarn()) {
+            if (upload.isPresent() && cluster.isYarn() && FileList.hashIn(upload.get().path()).isEmpty()) {
                 files.add(
                         file(Attempts.localName(i), upload.get(), wanted.get(i).archive()));
             }
@@ -133,15 +133,5 @@ final class Launcher {
             controllerFiles.put(name, known);
         }
         return known;
-    }
-
-    /** Never overwrites: a racing gateway may have given YARN the first one's timestamp. */
-    private StagedFile stageDescriptor(Job job, byte[] xml, String hash) {
-        String path = Attempts.launchFolder(job) + ".xml." + hash;
-        BlobStore staging = stores.staging();
-        BlobStore.Version version = staging.create(path, xml)
-                .or(() -> staging.read(path, 0, 1).map(BlobStore.Blob::version))
-                .orElseThrow();
-        return new StagedFile(path, xml.length, version.timestamp());
     }
 }

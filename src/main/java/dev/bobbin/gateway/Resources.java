@@ -6,6 +6,7 @@ import dev.bobbin.gateway.Documents.ResourceDocument;
 import dev.bobbin.gateway.Refusal.Code;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.StagedFile;
+import dev.bobbin.protocol.FileList;
 import dev.bobbin.protocol.Sha256;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.Stores;
@@ -30,20 +31,24 @@ import java.util.stream.IntStream;
  * picks the one that counts. So a blob that a job may use is never written twice.
  */
 public final class Resources {
+    /** Enough to tell an archive's format. */
+    static final int HEAD_BYTES = 512;
+
     /** The last use is kept to within this, so that most submits need not write it. */
     private static final Duration USE_PRECISION = Duration.ofDays(1);
 
     private static final int TAR_MAGIC_OFFSET = 257;
-    private static final int HEAD_BYTES = 512;
 
     private final BlobStore records;
     private final BlobStore staging;
     private final Clock clock;
+    private final DirectUploads direct;
 
     Resources(Stores stores, Clock clock) {
         this.records = stores.records();
         this.staging = stores.staging();
         this.clock = clock;
+        this.direct = new DirectUploads(this, staging, clock);
     }
 
     public record Upload(StagedFile file, boolean created) {}
@@ -53,34 +58,58 @@ public final class Resources {
 
     private record Found(ResourceDocument document, String etag) {}
 
+    public DirectUploads direct() {
+        return direct;
+    }
+
+    public FileSets fileSets() {
+        return new FileSets(this, staging);
+    }
+
     public List<String> missing(String user, Collection<String> hashes) {
         List<String> distinct = hashes.stream().distinct().toList();
-        List<Optional<Found>> found = Parallel.map(distinct, hash -> find(user, hash));
-        return IntStream.range(0, distinct.size())
-                .filter(i -> found.get(i).isEmpty())
-                .mapToObj(distinct::get)
-                .toList();
+        Map<String, StagedFile> files = files(user, distinct);
+        return distinct.stream().filter(hash -> !files.containsKey(hash)).toList();
+    }
+
+    Optional<StagedFile> file(String user, String hash) {
+        return find(user, hash).map(found -> found.document().file());
+    }
+
+    /** Those that are there. */
+    Map<String, StagedFile> files(String user, List<String> hashes) {
+        List<Optional<StagedFile>> found = Parallel.map(hashes, hash -> file(user, hash));
+        Map<String, StagedFile> files = new HashMap<>();
+        for (int i = 0; i < hashes.size(); i++) {
+            String hash = hashes.get(i);
+            found.get(i).ifPresent(file -> files.put(hash, file));
+        }
+        return files;
     }
 
     /** The bytes are checked even if the resource is there already, so a wrong hash is always refused. */
     public Upload upload(String user, String hash, InputStream content) {
         VerifyingStream verified = new VerifyingStream(content, hash);
-        Optional<Found> existing = find(user, hash);
+        Optional<StagedFile> existing = file(user, hash);
         if (existing.isPresent()) {
             verified.drain();
-            return new Upload(existing.get().document().file(), false);
+            return new Upload(existing.get(), false);
         }
         byte[] head = verified.head(HEAD_BYTES);
-        String path = name(user, hash) + "/" + UUID.randomUUID() + archiveExtension(head);
+        String path = newPath(user, hash, head);
         long timestamp = staging.upload(path, new SequenceInputStream(new ByteArrayInputStream(head), verified));
-        StagedFile file = new StagedFile(path, verified.size(), timestamp);
+        return register(user, hash, new StagedFile(path, verified.size(), timestamp));
+    }
+
+    /** Makes a verified blob the resource, or deletes it if another was first. */
+    Upload register(String user, String hash, StagedFile file) {
         if (records.create(name(user, hash), Documents.write(new ResourceDocument(file, clock.instant())))
                 .isPresent()) {
             return new Upload(file, true);
         }
-        StagedFile winner = find(user, hash).orElseThrow().document().file();
+        StagedFile winner = file(user, hash).orElseThrow();
         if (!winner.equals(file)) {
-            staging.delete(path);
+            staging.delete(file.path());
         }
         return new Upload(winner, winner.equals(file));
     }
@@ -88,6 +117,18 @@ public final class Resources {
     StagedFile stage(String user, byte[] content) {
         return upload(user, Sha256.of(content), new ByteArrayInputStream(content))
                 .file();
+    }
+
+    /** For a name that fixes its content. Never overwrites: a racing gateway may have passed on the first timestamp. */
+    static StagedFile stageOnce(BlobStore staging, String path, byte[] content) {
+        BlobStore.Version version = staging.create(path, content)
+                .or(() -> staging.read(path, 0, 1).map(BlobStore.Blob::version))
+                .orElseThrow();
+        return new StagedFile(path, content.length, version.timestamp());
+    }
+
+    static String newPath(String user, String hash, byte[] head) {
+        return name(user, hash) + "/" + UUID.randomUUID() + archiveExtension(head);
     }
 
     Resolved resolve(String user, List<JobSpec.Resource> resources) {
@@ -112,7 +153,12 @@ public final class Resources {
 
     private void add(Resolved resolved, String user, JobSpec.Resource resource, Found found) {
         StagedFile file = found.document().file();
-        if (resource.archive() && !file.path().matches(".*\\.(zip|tar|tar\\.gz)")) {
+        boolean isFileSet = FileList.hashIn(file.path()).isPresent();
+        if (isFileSet && !resource.archive()) {
+            throw new Refusal(
+                    Code.UNSUPPORTED, "resources: '" + resource.name() + "' is a file set; give it type archive");
+        }
+        if (resource.archive() && !isFileSet && !file.path().matches(".*\\.(zip|tar|tar\\.gz)")) {
             throw new Refusal(
                     Code.UNSUPPORTED, "resources: '" + resource.name() + "' is not a zip, jar, tar or tar.gz archive");
         }
@@ -146,7 +192,7 @@ public final class Resources {
         return Objects.requireNonNull(resource.sha256());
     }
 
-    private static String name(String user, String hash) {
+    static String name(String user, String hash) {
         return "resources/" + user + "/" + hash;
     }
 }

@@ -36,8 +36,7 @@ final class VerifyingStream extends InputStream {
             actual = Sha256.hex(digest.digest());
         }
         if (!actual.equals(expected)) {
-            throw new Refusal(
-                    Code.HASH_MISMATCH, "sha256: the " + size + " bytes sent hash to " + actual + ", not " + expected);
+            throw mismatch(size, actual, expected);
         }
         return -1;
     }
@@ -64,6 +63,11 @@ final class VerifyingStream extends InputStream {
         do {
             count = read(buffer, 0, buffer.length);
         } while (count >= 0);
+    }
+
+    static Refusal mismatch(long size, String actual, String expected) {
+        return new Refusal(
+                Code.HASH_MISMATCH, "sha256: the " + size + " bytes sent hash to " + actual + ", not " + expected);
     }
 
     long size() {

@@ -18,6 +18,19 @@ import com.azure.storage.blob.models.BlobRequestConditions;
 import com.azure.storage.blob.models.ListBlobsOptions;
 import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.specialized.BlockBlobAsyncClient;
+import com.azure.core.util.polling.AsyncPollResponse;
+import com.azure.core.util.polling.LongRunningOperationStatus;
+import com.azure.storage.blob.models.BlobBeginCopySourceRequestConditions;
+import com.azure.storage.blob.options.BlobBeginCopyOptions;
+import com.azure.storage.blob.sas.BlobSasPermission;
+import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
+import com.azure.storage.common.StorageSharedKeyCredential;
+import com.azure.storage.common.sas.SasProtocol;
+import java.io.ByteArrayInputStream;
+import java.io.SequenceInputStream;
+import java.time.ZoneOffset;
+import java.util.Arrays;
+import java.util.Map;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -37,9 +50,11 @@ import reactor.core.Exceptions;
 import reactor.core.publisher.Mono;
 
 /** An Azure Blob container. The asynchronous client is used because it takes a deadline without a thread pool. */
-public final class AzureStore implements BlobStore {
+public final class AzureStore implements BlobStore, DirectAccess {
     private static final int SMALL_BYTES = 256 << 10;
     private static final int BLOCK_BYTES = 4 << 20;
+    private static final Duration COPY_POLL = Duration.ofMillis(50);
+    private static final Duration COPY_DEADLINE = Duration.ofMinutes(3);
     // Bounds the heap that uploads hold, however many there are. They take turns, a block at a time.
     private static final Semaphore BLOCKS_IN_MEMORY = new Semaphore(6, true);
 
@@ -88,27 +103,31 @@ public final class AzureStore implements BlobStore {
     public long upload(String name, InputStream content) {
         try {
             byte[] first = content.readNBytes(SMALL_BYTES);
-            if (first.length < SMALL_BYTES) {
-                return await(write(name, first, new BlobRequestConditions()))
-                        .orElseThrow()
-                        .timestamp();
-            }
-            return uploadBlocks(blob(name), first, content);
+            return first.length < SMALL_BYTES
+                    ? uploadWhole(name, first)
+                    : uploadBlocks(name, new SequenceInputStream(new ByteArrayInputStream(first), content));
         } catch (IOException | InterruptedException e) {
             throw new StorageException("The upload broke off", e);
         }
     }
 
+    private long uploadWhole(String name, byte[] content) {
+        return await(write(name, content, new BlobRequestConditions())).orElseThrow().timestamp();
+    }
+
     /** Blocks that are never committed are no blob, and the service drops them after a week. */
-    private long uploadBlocks(BlockBlobAsyncClient blob, byte[] first, InputStream rest)
+    private long uploadBlocks(String name, InputStream content)
             throws IOException, InterruptedException {
         List<String> ids = new ArrayList<>();
-        stage(blob, ByteBuffer.wrap(first), ids);
+        BlockBlobAsyncClient blob = blob(name);
         for (int length = BLOCK_BYTES; length == BLOCK_BYTES; ) {
             BLOCKS_IN_MEMORY.acquire();
             try {
                 byte[] block = new byte[BLOCK_BYTES];
-                length = rest.readNBytes(block, 0, BLOCK_BYTES);
+                length = content.readNBytes(block, 0, BLOCK_BYTES);
+                if (ids.isEmpty() && length < BLOCK_BYTES) {
+                    return uploadWhole(name, Arrays.copyOf(block, length));
+                }
                 stage(blob, ByteBuffer.wrap(block, 0, length), ids);
             } finally {
                 BLOCKS_IN_MEMORY.release();
@@ -168,6 +187,41 @@ public final class AzureStore implements BlobStore {
         return clusterRoot + name;
     }
 
+    /** Only the account's key can sign. */
+    @Override
+    public Optional<DirectAccess> directAccess() {
+        return Optional.ofNullable(StorageSharedKeyCredential.getSharedKeyCredentialFromPipeline(container.getHttpPipeline()))
+                .map(key -> this);
+    }
+
+    @Override
+    public Grant grant(String name, Instant expiry) {
+        String url = blob(name).getBlobUrl();
+        BlobServiceSasSignatureValues terms = new BlobServiceSasSignatureValues(
+                        expiry.atOffset(ZoneOffset.UTC), new BlobSasPermission().setCreatePermission(true))
+                .setProtocol(url.startsWith("https:") ? SasProtocol.HTTPS_ONLY : SasProtocol.HTTPS_HTTP);
+        return new Grant(url + "?" + blob(name).generateSas(terms), Map.of("x-ms-blob-type", "BlockBlob"));
+    }
+
+    @Override
+    public boolean copy(String source, String etag, String target) {
+        BlobBeginCopyOptions options = new BlobBeginCopyOptions(blob(source).getBlobUrl())
+                .setSourceRequestConditions(new BlobBeginCopySourceRequestConditions().setIfMatch(etag))
+                .setPollInterval(COPY_POLL);
+        Optional<LongRunningOperationStatus> end = await(
+                blob(target)
+                        .beginCopy(options)
+                        .last()
+                        .map(AsyncPollResponse::getStatus)
+                        .onErrorComplete(hasStatus(412).or(hasStatus(404))),
+                COPY_DEADLINE);
+        if (end.isPresent() && !end.get().equals(LongRunningOperationStatus.SUCCESSFULLY_COMPLETED)) {
+            delete(target);
+            throw new StorageException("Blob storage did not finish a copy (" + end.get() + ")");
+        }
+        return end.isPresent();
+    }
+
     private Mono<Version> write(String name, byte[] content, BlobRequestConditions conditions) {
         return inContainer(blob(name)
                         .uploadWithResponse(new BlockBlobSimpleUploadOptions(BinaryData.fromBytes(content))
@@ -188,6 +242,10 @@ public final class AzureStore implements BlobStore {
     }
 
     private <T> Optional<T> await(Mono<T> call) {
+        return await(call, deadline);
+    }
+
+    private static <T> Optional<T> await(Mono<T> call, Duration deadline) {
         try {
             return call.timeout(deadline).blockOptional();
         } catch (HttpResponseException e) {

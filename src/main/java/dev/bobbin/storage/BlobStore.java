@@ -54,6 +54,11 @@ public interface BlobStore {
     /** The address under which the cluster's nodes reach a name, or a prefix that ends in a slash. */
     String clusterUri(String name);
 
+    /** Empty if clients cannot be sent to this store. */
+    default Optional<DirectAccess> directAccess() {
+        return Optional.empty();
+    }
+
     /** The timestamp is the modification time in milliseconds, as the cluster's file system will report it. */
     record Version(String etag, long timestamp) {}
 

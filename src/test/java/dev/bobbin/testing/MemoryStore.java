@@ -1,6 +1,9 @@
 package dev.bobbin.testing;
 
 import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.DirectAccess;
+import java.time.Instant;
+import java.util.Map;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -12,7 +15,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** A store for tests that inject faults or move the clock. */
-public final class MemoryStore implements BlobStore {
+public final class MemoryStore implements BlobStore, DirectAccess {
     private final TreeMap<String, Blob> blobs = new TreeMap<>();
     private final Clock clock;
     private long writes;
@@ -91,6 +94,22 @@ public final class MemoryStore implements BlobStore {
     @Override
     public String clusterUri(String name) {
         return "memory://store/" + name;
+    }
+
+    @Override
+    public Optional<DirectAccess> directAccess() {
+        return Optional.of(this);
+    }
+
+    /** The address is the blob's name. */
+    @Override
+    public Grant grant(String name, Instant expiry) {
+        return new Grant(name, Map.of());
+    }
+
+    @Override
+    public synchronized boolean copy(String source, String etag, String target) {
+        return hasEtag(source, etag) && create(target, blobs.get(source).content()).isPresent();
     }
 
     private boolean hasEtag(String name, String etag) {

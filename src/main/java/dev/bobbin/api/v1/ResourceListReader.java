@@ -3,6 +3,7 @@ package dev.bobbin.api.v1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.bobbin.api.Field;
+import dev.bobbin.gateway.FileSets.Member;
 import dev.bobbin.job.JobSpec.Resource;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -14,30 +15,47 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
 
-/** Checks a job's {@code resources}. */
+/** Checks a job's {@code resources}, and the files of a set. */
 final class ResourceListReader {
     static final int MOST_RESOURCES = 1000;
 
+    private static final int MOST_MEMBERS = 20_000;
     private static final Pattern SHA_256 = Pattern.compile("\\p{XDigit}{64}");
 
     private ResourceListReader() {}
 
     static List<Resource> read(Field list) {
         List<Resource> resources = new ArrayList<>();
-        // With a slash at the end, a name is a prefix of exactly those that collide with it.
         NavigableSet<String> taken = new TreeSet<>();
         for (Field item : list.items(MOST_RESOURCES)) {
             Resource resource = resource(item);
-            String folder = resource.name() + "/";
-            String before = taken.floor(folder);
-            String after = taken.ceiling(folder);
-            if ((before != null && folder.startsWith(before)) || (after != null && after.startsWith(folder))) {
-                throw item.get("name").invalid("'" + resource.name() + "' collides with another resource's name");
-            }
-            taken.add(folder);
+            take(item.get("name"), resource.name(), taken);
             resources.add(resource);
         }
         return resources;
+    }
+
+    static List<Member> members(Field list) {
+        List<Member> members = new ArrayList<>();
+        NavigableSet<String> taken = new TreeSet<>();
+        for (Field item : list.items(MOST_MEMBERS)) {
+            String name = name(item.only(List.of("name", "sha256", "executable")).get("name"));
+            take(item.get("name"), name, taken);
+            members.add(new Member(
+                    name, hash(item.get("sha256")), item.get("executable").optional(Field::flag).orElse(false)));
+        }
+        return members;
+    }
+
+    /** With a slash at the end, a name is a prefix of exactly those that collide with it. */
+    private static void take(Field field, String name, NavigableSet<String> taken) {
+        String folder = name + "/";
+        String before = taken.floor(folder);
+        String after = taken.ceiling(folder);
+        if ((before != null && folder.startsWith(before)) || (after != null && after.startsWith(folder))) {
+            throw field.invalid("'" + name + "' collides with another resource's name");
+        }
+        taken.add(folder);
     }
 
     static String hash(Field field) {

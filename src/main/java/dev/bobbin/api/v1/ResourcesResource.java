@@ -5,6 +5,7 @@ import static dev.bobbin.api.Json.reply;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Field;
 import dev.bobbin.api.Json;
+import dev.bobbin.gateway.DirectUploads;
 import dev.bobbin.gateway.Gateway;
 import dev.bobbin.gateway.Resources;
 import io.smallrye.common.annotation.RunOnVirtualThread;
@@ -20,6 +21,8 @@ import java.util.List;
 @Path("/v1/resources")
 @RunOnVirtualThread
 public class ResourcesResource {
+    private static final long MOST_BYTES = 100L << 30;
+
     private final Resources resources;
 
     ResourcesResource(Gateway gateway) {
@@ -43,8 +46,38 @@ public class ResourcesResource {
     @Path("{sha256}")
     public Response upload(RoutingContext context, String sha256, InputStream body) {
         String user = new Exchange(context).caller().user();
-        String hash = ResourceListReader.hash(Field.parameter("sha256", sha256));
-        Resources.Upload upload = resources.upload(user, hash, body);
+        String hash = hash(sha256);
+        return uploaded(hash, resources.upload(user, hash, body));
+    }
+
+    @POST
+    @Path("{sha256}/uploads")
+    public Response begin(RoutingContext context, String sha256, InputStream body) {
+        String user = new Exchange(context).caller().user();
+        long size = Field.root(Json.read(body)).only(List.of("size")).get("size").number(0, MOST_BYTES);
+        DirectUploads.Offer offer = resources.direct().begin(user, hash(sha256), size);
+        ObjectNode answer = Json.object()
+                .put("id", offer.id())
+                .put("url", offer.grant().url())
+                .put("expiresAt", offer.expiresAt().toString());
+        offer.grant().headers().forEach(answer.putObject("headers")::put);
+        return reply(201, answer).header("Cache-Control", "no-store").build();
+    }
+
+    @POST
+    @Path("{sha256}/uploads/{id}/complete")
+    public Response complete(RoutingContext context, String sha256, String id) {
+        String user = new Exchange(context).caller().user();
+        String hash = hash(sha256);
+        String upload = Field.parameter("id", id).matching(DirectUploads.ID, "the id that the upload was given");
+        return uploaded(hash, resources.direct().complete(user, hash, upload));
+    }
+
+    private static String hash(String sha256) {
+        return ResourceListReader.hash(Field.parameter("sha256", sha256));
+    }
+
+    private static Response uploaded(String hash, Resources.Upload upload) {
         ObjectNode answer =
                 Json.object().put("sha256", hash).put("size", upload.file().size());
         return reply(upload.created() ? 201 : 200, answer).build();
