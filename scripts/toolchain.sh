@@ -36,6 +36,21 @@ is_current() {
   [[ -e $1 && -z $(find "$root"/{pom.xml,src/main,src/controller,clients/java/src,docs/openapi.yaml} -newer "$1" -print -quit) ]]
 }
 
+# build_jvm: makes target/quarkus-app, unless an earlier call has and no source has changed since.
+build_jvm() (
+  cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+  is_current target/jvm-build.done && exit
+  command -v mvn >/dev/null || { echo "The first run builds Bobbin, which needs Maven (mvn)." >&2 && exit 2; }
+  jdk=$(need_jdk 21 99) || exit
+  mkdir -p target
+  exec 9>target/build.lock
+  flock 9
+  is_current target/jvm-build.done && exit
+  echo "Building Bobbin..." >&2
+  JAVA_HOME=$jdk mvn -B -q package -Dmaven.test.skip=true >target/build.log 2>&1 || { cat target/build.log >&2 && exit 2; }
+  touch target/jvm-build.done
+)
+
 # need_packages NAME...: installs those Debian packages that are missing. Elsewhere they are the user's to install.
 need_packages() {
   local name missing=() as_root=()
