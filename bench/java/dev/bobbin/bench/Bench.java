@@ -27,6 +27,7 @@ public final class Bench {
                     case "process" -> new ProcessBench(scratch).run();
                     case "trips" -> RoundTripBench.run();
                     case "calls" -> new CallBench(scratch).run();
+                    case "transfer" -> new TransferBench(scratch).run();
                     default -> throw new IllegalArgumentException("There is no part " + part);
                 }
             }

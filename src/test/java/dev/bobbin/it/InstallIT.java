@@ -82,10 +82,7 @@ class InstallIT {
     }
 
     private static String snippet(String having) {
-        return Snippets.of("docs/install.md", "sh").stream()
-                .filter(snippet -> snippet.contains(having))
-                .findFirst()
-                .orElseThrow();
+        return Snippets.containing("docs/install.md", "sh", having);
     }
 
     private ProcessBuilder shell(Path folder, String script) {

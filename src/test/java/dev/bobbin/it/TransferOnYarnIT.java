@@ -13,6 +13,12 @@ import dev.bobbin.testing.Api;
 import dev.bobbin.testing.Api.Reply;
 import dev.bobbin.testing.LocalHadoop;
 import java.io.ByteArrayOutputStream;
+import dev.bobbin.client.Bobbin;
+import dev.bobbin.client.upload.LocalResource;
+import dev.bobbin.testing.FaultProxy;
+import dev.bobbin.testing.RandomFiles;
+import java.nio.file.Files;
+import org.junit.jupiter.api.io.TempDir;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -62,6 +68,19 @@ class TransferOnYarnIT extends TransferBehaviour {
         assertThat(api.output(shell("sha256sum lib/noise", "resources", List.of(resource))))
                 .startsWith(Sha256.of(noise));
         assertThat(gateway.log()).doesNotContain("sig=");
+    }
+
+    @Test
+    void theClientSendsTheGatewayNoneOfALargeFilesBytes(@TempDir Path folder) throws IOException {
+        byte[] large = Files.readAllBytes(RandomFiles.write(folder.resolve("data/large"), 32 << 20));
+        LocalResource data = LocalResource.of(folder.resolve("data"));
+        try (FaultProxy proxy = new FaultProxy(api.url())) {
+            proxy.on("PUT .*", call -> call.reply(400, "not through the gateway"));
+            Bobbin client = Bobbin.builder(proxy.url()).token("token-of-Alice").hashCache(folder).build();
+            Object resources = client.uploader().upload(List.of(data)).get(data);
+
+            assertThat(api.output(shell("sha256sum data/large", "resources", resources))).startsWith(Sha256.of(large));
+        }
     }
 
     @Test

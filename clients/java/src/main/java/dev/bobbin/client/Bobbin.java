@@ -35,7 +35,7 @@ public final class Bobbin {
 
     private Bobbin(Builder settings) {
         transport = new Transport(settings);
-        uploader = new Uploader(transport, settings.uploads);
+        uploader = new Uploader(transport, settings.uploads, settings.hashCache);
         executor = settings.executor;
     }
 
@@ -145,6 +145,7 @@ public final class Bobbin {
         Duration timeout = Duration.ofSeconds(60);
         Duration patience = Duration.ofMinutes(2);
         private UploadListener uploads = (sent, total) -> {};
+        private Path hashCache = Uploader.usualHashCache();
         private Executor executor = task -> {
             Thread thread = new Thread(task, "bobbin-client");
             thread.setDaemon(true);
@@ -217,6 +218,12 @@ public final class Bobbin {
 
         public Builder onUpload(UploadListener listener) {
             uploads = listener;
+            return this;
+        }
+
+        /** Where the hashes of local files are remembered. Default: {@link Uploader#usualHashCache}. */
+        public Builder hashCache(Path folder) {
+            hashCache = folder;
             return this;
         }
 

@@ -25,6 +25,7 @@ public final class Call {
     LongConsumer progress;
 
     Duration held = Duration.ZERO;
+    boolean isRepeated = true;
 
     private Call(String method, String target, boolean isForGateway) {
         this.method = method;
@@ -81,6 +82,12 @@ public final class Call {
     /** The answer may take this much longer than the client's timeout. */
     public Call allow(Duration longer) {
         held = longer;
+        return this;
+    }
+
+    /** For a call that has another way to go if it fails. */
+    public Call once() {
+        isRepeated = false;
         return this;
     }
 

@@ -70,7 +70,7 @@ public final class Transport {
     }
 
     /** The call is made afresh for each try. One whose address has changed has got further, which renews the patience. */
-    <T> T send(Supplier<Call> calls, Reader<T> reader) {
+    public <T> T send(Supplier<Call> calls, Reader<T> reader) {
         Outage outage = null;
         boolean renewed = false;
         while (true) {
@@ -101,6 +101,9 @@ public final class Transport {
                 if (isUntrusted(e)) {
                     throw trouble;
                 }
+            }
+            if (!call.isRepeated) {
+                throw trouble;
             }
             if (outage == null || !outage.address.equals(address)) {
                 outage = new Outage(address);

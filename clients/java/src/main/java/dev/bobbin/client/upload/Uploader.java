@@ -1,113 +1,147 @@
 package dev.bobbin.client.upload;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.client.BobbinException;
 import dev.bobbin.client.Call;
 import dev.bobbin.client.Transport;
-import java.io.File;
-import java.io.IOException;
-import java.io.OutputStream;
-import java.io.UncheckedIOException;
-import java.math.BigInteger;
-import java.net.http.HttpRequest.BodyPublisher;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Turns local files into a job's resources, and sends only those that the gateway lacks. */
+/** Turns local files into a job's resources, and sends only those that the gateway lacks. A folder becomes a file set. */
 public final class Uploader {
     private static final int HASHES_PER_CALL = 1000;
 
     private final Transport transport;
     private final UploadListener listener;
+    private final HashCache cache;
 
-    public Uploader(Transport transport, UploadListener listener) {
+    public Uploader(Transport transport, UploadListener listener, Path hashCache) {
         this.transport = transport;
         this.listener = listener;
+        this.cache = new HashCache(hashCache);
+    }
+
+    /** {@code bobbin/hashes} in {@code XDG_CACHE_HOME}, {@code LOCALAPPDATA} or {@code ~/.cache}. */
+    public static Path usualHashCache() {
+        String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+        return Stream.of(System.getenv("XDG_CACHE_HOME"), System.getenv("LOCALAPPDATA"))
+                .filter(folder -> folder != null && !folder.isEmpty())
+                .map(Path::of)
+                .findFirst()
+                .orElse(Path.of(home, ".cache"))
+                .resolve("bobbin/hashes");
     }
 
     /** Gives, for each, the entries that stand for it in a job's {@code resources}. */
     public Map<LocalResource, List<ObjectNode>> upload(Collection<LocalResource> resources) {
+        Instant start = Instant.now();
+        Map<Path, LocalTree> trees = new LinkedHashMap<>();
+        resources.forEach(resource -> trees.computeIfAbsent(resource.path, LocalTree::new));
+        Map<LocalTree, String> hashes = new Batch(trees.values(), cache.hashes(trees.values(), start)).upload();
         Map<LocalResource, List<ObjectNode>> entries = new LinkedHashMap<>();
-        Map<String, Path> byHash = new LinkedHashMap<>();
-        try {
-            for (LocalResource resource : resources) {
-                entries.put(resource, describe(resource, byHash));
-            }
-            send(missing(byHash));
-        } catch (IOException | UncheckedIOException e) {
-            throw new BobbinException("Cannot read a resource: " + e, e);
+        for (LocalResource resource : resources) {
+            LocalTree tree = Objects.requireNonNull(trees.get(resource.path));
+            entries.put(
+                    resource,
+                    List.of(object().put("name", resource.name)
+                            .put("type", resource.isArchive || tree.isFolder ? "archive" : "file")
+                            .put("sha256", hashes.get(tree))));
         }
         return entries;
     }
 
-    private static List<ObjectNode> describe(LocalResource resource, Map<String, Path> byHash) throws IOException {
-        if (!Files.exists(resource.path)) {
-            throw new BobbinException("There is no file " + resource.path);
+    private static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    /** The trees of one request. */
+    private final class Batch {
+        private final Collection<LocalTree> trees;
+        private final Map<LocalFile, String> hashes;
+        private final Map<LocalTree, String> resources = new HashMap<>();
+        private final Set<String> missing = new HashSet<>();
+
+        Batch(Collection<LocalTree> trees, Map<LocalFile, String> hashes) {
+            this.trees = trees;
+            this.hashes = hashes;
         }
-        Path root = resource.path.toRealPath();
-        List<ObjectNode> entries = new ArrayList<>();
-        try (Stream<Path> tree = Files.walk(root)) {
-            for (Path file : tree.filter(Files::isRegularFile).sorted().collect(Collectors.toList())) {
-                String hash = hash(file);
-                String below = root.relativize(file).toString().replace(File.separatorChar, '/');
-                byHash.put(hash, file);
-                entries.add(JsonNodeFactory.instance
-                        .objectNode()
-                        .put("name", below.isEmpty() ? resource.name : resource.name + "/" + below)
-                        .put("type", resource.isArchive ? "archive" : "file")
-                        .put("sha256", hash));
+
+        /** Gives the hash of each tree's resource. */
+        Map<LocalTree, String> upload() {
+            trees.stream().filter(tree -> !tree.isFolder).forEach(tree -> resources.put(tree, hashes.get(tree.files.get(0))));
+            askAbout(new ArrayList<>(resources.values()));
+            makeSets();
+            if (!missing.isEmpty()) {
+                Map<String, LocalFile> byHash = new HashMap<>();
+                hashes.forEach((file, hash) -> byHash.put(hash, file));
+                byHash.keySet().retainAll(missing);
+                send(byHash);
+                makeSets();
+            }
+            if (resources.size() < trees.size()) {
+                throw new BobbinException("The gateway lacks files that were just uploaded to it. Submit again");
+            }
+            return resources;
+        }
+
+        private void askAbout(List<String> files) {
+            for (int from = 0; from < files.size(); from += HASHES_PER_CALL) {
+                ObjectNode question = object();
+                files.subList(from, Math.min(files.size(), from + HASHES_PER_CALL)).forEach(question.putArray("sha256")::add);
+                ask(Call.to("POST", "v1", "resources", "missing").json(question));
             }
         }
-        return entries;
-    }
 
-    private Map<String, Path> missing(Map<String, Path> byHash) {
-        List<String> hashes = List.copyOf(byHash.keySet());
-        Set<String> wanted = new HashSet<>();
-        for (int from = 0; from < hashes.size(); from += HASHES_PER_CALL) {
-            ObjectNode question = JsonNodeFactory.instance.objectNode();
-            hashes.subList(from, Math.min(hashes.size(), from + HASHES_PER_CALL)).forEach(question.putArray("sha256")::add);
-            transport.json(Call.to("POST", "v1", "resources", "missing").json(question))
-                    .path("missing")
-                    .forEach(hash -> wanted.add(hash.asText()));
+        private void makeSets() {
+            for (LocalTree tree : trees) {
+                if (!resources.containsKey(tree)) {
+                    JsonNode hash = ask(Call.to("POST", "v1", "file-sets").json(list(tree))).path("sha256");
+                    if (hash.isTextual()) {
+                        resources.put(tree, hash.asText());
+                    }
+                }
+            }
         }
-        Map<String, Path> missing = new LinkedHashMap<>(byHash);
-        missing.keySet().retainAll(wanted);
-        return missing;
-    }
 
-    private void send(Map<String, Path> files) throws IOException {
-        long total = files.values().stream().mapToLong(file -> file.toFile().length()).sum();
-        long done = 0;
-        for (Map.Entry<String, Path> file : files.entrySet()) {
-            long before = done;
-            BodyPublisher bytes = BodyPublishers.ofFile(file.getValue());
-            transport.json(Call.to("PUT", "v1", "resources", file.getKey())
-                    .upload(bytes, sent -> listener.progress(before + sent, total)));
-            done += bytes.contentLength();
+        private ObjectNode list(LocalTree tree) {
+            ObjectNode request = object();
+            ArrayNode files = request.putArray("files");
+            for (LocalFile file : tree.files) {
+                ObjectNode entry = files.addObject().put("name", file.name).put("sha256", hashes.get(file));
+                if (file.isExecutable()) {
+                    entry.put("executable", true);
+                }
+            }
+            return request;
         }
-    }
 
-    private static String hash(Path file) throws IOException {
-        try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), MessageDigest.getInstance("SHA-256"))) {
-            in.transferTo(OutputStream.nullOutputStream());
-            return String.format("%064x", new BigInteger(1, in.getMessageDigest().digest()));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
+        private JsonNode ask(Call call) {
+            JsonNode answer = transport.json(call);
+            answer.path("missing").forEach(hash -> missing.add(hash.asText()));
+            return answer;
+        }
+
+        private void send(Map<String, LocalFile> byHash) {
+            try {
+                new Shipment(transport, listener, byHash).send();
+            } catch (LocalFile.Changed e) {
+                // The stamp may not show it, and then the same wrong hash would come back for ever.
+                trees.forEach(cache::forget);
+                throw e;
+            }
         }
     }
 }
