@@ -10,7 +10,12 @@ import sys
 import time
 import urllib.request
 
-CONTEXT = {"dag.dag_id": "nightly", "task.task_id": "etl", "run_id": "scheduled__2027-01-01T00:00:00+00:00", "ds": "2027-01-01"}
+CONTEXT = {
+    "dag.dag_id": "nightly",
+    "task.task_id": "etl",
+    "run_id": "scheduled__2027-01-01T00:00:00+00:00",
+    "ds": "2027-01-01",
+}
 
 
 def render(value):

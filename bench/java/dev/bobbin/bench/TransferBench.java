@@ -2,11 +2,9 @@ package dev.bobbin.bench;
 
 import dev.bobbin.client.Bobbin;
 import dev.bobbin.client.upload.LocalResource;
-import dev.bobbin.protocol.Sha256;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.DirectAccess;
 import dev.bobbin.storage.Listing;
-import dev.bobbin.testing.Api;
 import dev.bobbin.testing.Commands;
 import dev.bobbin.testing.FaultProxy;
 import dev.bobbin.testing.GatewayProcess;
@@ -84,13 +82,17 @@ final class TransferBench {
     /** As many at once as the client sends. */
     private ProcessBuilder curl(List<Path> files) throws IOException {
         DirectAccess access = baseline.directAccess().orElseThrow();
-        List<String> config = new ArrayList<>(List.of("header = \"x-ms-blob-type: BlockBlob\"", "header = \"Expect:\""));
+        List<String> config =
+                new ArrayList<>(List.of("header = \"x-ms-blob-type: BlockBlob\"", "header = \"Expect:\""));
         for (Path file : files) {
-            String url = access.grant(UUID.randomUUID().toString(), Instant.now().plusSeconds(3600)).url();
+            String url = access.grant(
+                            UUID.randomUUID().toString(), Instant.now().plusSeconds(3600))
+                    .url();
             config.addAll(List.of("upload-file = \"" + file + "\"", "url = \"" + url + "\""));
         }
         Path file = Files.write(scratch.resolve("curl.config"), config);
-        return new ProcessBuilder("curl", "-fsS", "--fail-early", "--noproxy", "*", "-Z", "--parallel-max", "8", "-K", file.toString());
+        return new ProcessBuilder(
+                "curl", "-fsS", "--fail-early", "--noproxy", "*", "-Z", "--parallel-max", "8", "-K", file.toString());
     }
 
     /** Through a proxy that counts what is sent. Each job is cancelled, so that it does not slow the next submit. */
@@ -105,7 +107,8 @@ final class TransferBench {
                 FaultProxy.PASS.handle(call);
             });
             ProcessBuilder submit = GatewayProcess.bobbin("submit", "--url", proxy.url(), job.toString());
-            submit.environment().putAll(Map.of("BOBBIN_TOKEN", GatewayProcess.TOKEN, "XDG_CACHE_HOME", scratch.toString()));
+            submit.environment()
+                    .putAll(Map.of("BOBBIN_TOKEN", GatewayProcess.TOKEN, "XDG_CACHE_HOME", scratch.toString()));
             Thread.sleep(SETTLING_MILLIS);
             for (int round = -1; round < 2 * Bench.ROUNDS; round++) {
                 String name = round < 0 ? "Empty hash cache" : round < Bench.ROUNDS ? "Unchanged" : "One file changed";

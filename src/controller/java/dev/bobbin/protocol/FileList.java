@@ -31,7 +31,8 @@ public final class FileList {
     public static byte[] write(List<Entry> entries) {
         StringBuilder text = new StringBuilder();
         for (Entry entry : entries) {
-            text.append(String.join("\t", entry.name, entry.sha256, entry.executable ? EXECUTABLE : "-", entry.location))
+            text.append(String.join(
+                            "\t", entry.name, entry.sha256, entry.executable ? EXECUTABLE : "-", entry.location))
                     .append('\n');
         }
         return text.toString().getBytes(UTF_8);

@@ -74,8 +74,7 @@ public final class DirectUploads {
                 .or(() -> existing(user, hash));
         staging.delete(source);
         return upload.orElseThrow(() -> new Refusal(
-                Code.NOT_FOUND,
-                "Storage has no such upload, or it changed while it was checked. Start it again"));
+                Code.NOT_FOUND, "Storage has no such upload, or it changed while it was checked. Start it again"));
     }
 
     void sweep() {

@@ -68,7 +68,8 @@ final class Launcher {
 
         byte[] xml = descriptors.write(job);
         String hash = Sha256.of(xml);
-        Future<StagedFile> descriptor = Parallel.start(() -> Resources.stageOnce(stores.staging(), Attempts.launchFolder(job) + ".xml." + hash, xml));
+        Future<StagedFile> descriptor = Parallel.start(
+                () -> Resources.stageOnce(stores.staging(), Attempts.launchFolder(job) + ".xml." + hash, xml));
         Future<Optional<Integer>> taking = Parallel.start(() -> admission.take(job, free));
         stores.output().prepare();
         Optional<Integer> slot = Parallel.join(taking);
@@ -96,7 +97,9 @@ final class Launcher {
         List<JobSpec.Resource> wanted = job.spec().resources();
         for (int i = 0; i < wanted.size(); i++) {
             Optional<StagedFile> upload = Attempts.upload(job, wanted.get(i));
-            if (upload.isPresent() && cluster.isYarn() && FileList.hashIn(upload.get().path()).isEmpty()) {
+            if (upload.isPresent()
+                    && cluster.isYarn()
+                    && FileList.hashIn(upload.get().path()).isEmpty()) {
                 files.add(
                         file(Attempts.localName(i), upload.get(), wanted.get(i).archive()));
             }

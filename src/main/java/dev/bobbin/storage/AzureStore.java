@@ -10,36 +10,36 @@ import com.azure.core.http.rest.Response;
 import com.azure.core.util.BinaryData;
 import com.azure.core.util.DateTimeRfc1123;
 import com.azure.core.util.FluxUtil;
+import com.azure.core.util.polling.AsyncPollResponse;
+import com.azure.core.util.polling.LongRunningOperationStatus;
 import com.azure.storage.blob.BlobContainerAsyncClient;
+import com.azure.storage.blob.models.BlobBeginCopySourceRequestConditions;
 import com.azure.storage.blob.models.BlobErrorCode;
 import com.azure.storage.blob.models.BlobItem;
 import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobRequestConditions;
 import com.azure.storage.blob.models.ListBlobsOptions;
-import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
-import com.azure.storage.blob.specialized.BlockBlobAsyncClient;
-import com.azure.core.util.polling.AsyncPollResponse;
-import com.azure.core.util.polling.LongRunningOperationStatus;
-import com.azure.storage.blob.models.BlobBeginCopySourceRequestConditions;
 import com.azure.storage.blob.options.BlobBeginCopyOptions;
+import com.azure.storage.blob.options.BlockBlobSimpleUploadOptions;
 import com.azure.storage.blob.sas.BlobSasPermission;
 import com.azure.storage.blob.sas.BlobServiceSasSignatureValues;
+import com.azure.storage.blob.specialized.BlockBlobAsyncClient;
 import com.azure.storage.common.StorageSharedKeyCredential;
 import com.azure.storage.common.sas.SasProtocol;
 import java.io.ByteArrayInputStream;
-import java.io.SequenceInputStream;
-import java.time.ZoneOffset;
-import java.util.Arrays;
-import java.util.Map;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
@@ -112,12 +112,13 @@ public final class AzureStore implements BlobStore, DirectAccess {
     }
 
     private long uploadWhole(String name, byte[] content) {
-        return await(write(name, content, new BlobRequestConditions())).orElseThrow().timestamp();
+        return await(write(name, content, new BlobRequestConditions()))
+                .orElseThrow()
+                .timestamp();
     }
 
     /** Blocks that are never committed are no blob, and the service drops them after a week. */
-    private long uploadBlocks(String name, InputStream content)
-            throws IOException, InterruptedException {
+    private long uploadBlocks(String name, InputStream content) throws IOException, InterruptedException {
         List<String> ids = new ArrayList<>();
         BlockBlobAsyncClient blob = blob(name);
         for (int length = BLOCK_BYTES; length == BLOCK_BYTES; ) {
@@ -190,7 +191,8 @@ public final class AzureStore implements BlobStore, DirectAccess {
     /** Only the account's key can sign. */
     @Override
     public Optional<DirectAccess> directAccess() {
-        return Optional.ofNullable(StorageSharedKeyCredential.getSharedKeyCredentialFromPipeline(container.getHttpPipeline()))
+        return Optional.ofNullable(
+                        StorageSharedKeyCredential.getSharedKeyCredentialFromPipeline(container.getHttpPipeline()))
                 .map(key -> this);
     }
 

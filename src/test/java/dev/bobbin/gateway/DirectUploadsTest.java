@@ -40,14 +40,18 @@ class DirectUploadsTest {
         assertThat(upload.file().size()).isEqualTo(size);
         assertThat(uploads.complete("Alice", hash, offer.id())).isEqualTo(new Upload(upload.file(), false));
         assertThat(world.staging.names("")).containsExactly(upload.file().path());
-        assertThat(world.staging.read(upload.file().path(), 0, size + 1).orElseThrow().content())
+        assertThat(world.staging
+                        .read(upload.file().path(), 0, size + 1)
+                        .orElseThrow()
+                        .content())
                 .isEqualTo(content);
     }
 
     @Test
     void wrongBytesAreRefusedAndDeleted() {
         Offer offer = send(HASH, new byte[3]);
-        assertThatThrownBy(() -> uploads.complete("Alice", HASH, offer.id())).hasMessageContaining("3 bytes sent hash to");
+        assertThatThrownBy(() -> uploads.complete("Alice", HASH, offer.id()))
+                .hasMessageContaining("3 bytes sent hash to");
         assertThat(world.staging.names("")).isEmpty();
         assertThat(world.records.names("")).isEmpty();
     }
@@ -87,7 +91,8 @@ class DirectUploadsTest {
     @Test
     void aFaultOfStorageCostsNoSecondTransfer() {
         Offer offer = send(HASH, CONTENT);
-        DirectUploads crashing = world.newGateway(new World.Crash(1)).resources().direct();
+        DirectUploads crashing =
+                world.newGateway(new World.Crash(1)).resources().direct();
         assertThatThrownBy(() -> crashing.complete("Alice", HASH, offer.id())).isInstanceOf(StorageException.class);
 
         Upload upload = uploads.complete("Alice", HASH, offer.id());

@@ -57,7 +57,9 @@ class InstallIT {
     @Test
     void theChecksumsCoverEveryArchive() throws IOException {
         try (Stream<Path> files = Files.list(downloads)) {
-            assertThat(Commands.succeed(shell(downloads, "sha256sum --check SHA256SUMS")).out().lines())
+            assertThat(Commands.succeed(shell(downloads, "sha256sum --check SHA256SUMS"))
+                            .out()
+                            .lines())
                     .containsExactlyInAnyOrderElementsOf(files.map(file -> file.getFileName() + ": OK")
                             .filter(line -> line.startsWith("bobbin-"))
                             .toList())
@@ -74,7 +76,8 @@ class InstallIT {
         Commands.succeed(shell(folder, "unzip -q " + downloads + "/*.zip; ln -s bobbin-*/bin/bobbin link"));
 
         Ran oldJava = Commands.run(shell(folder, "JAVA_HOME=.. ./link --help"));
-        Ran notLinux = Commands.run(shell(folder, "JAVA_OPTS=-Dos.name=FreeBSD ./link run bobbin-*/examples/wordcount/job.yaml"));
+        Ran notLinux = Commands.run(
+                shell(folder, "JAVA_OPTS=-Dos.name=FreeBSD ./link run bobbin-*/examples/wordcount/job.yaml"));
 
         assertThat(List.of(oldJava.exitCode(), notLinux.exitCode())).doesNotContain(0);
         assertThat(oldJava.err()).contains("needs Java 21 or later");

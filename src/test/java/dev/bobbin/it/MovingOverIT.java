@@ -55,8 +55,10 @@ class MovingOverIT {
     @ParameterizedTest
     @CsvSource({"docs/webhcat.md, orders-1, SUCCEEDED", "docs/livy.md, etl-1, success"})
     void theStepsForMovingOverRunOneJob(String page, String key, String end) {
-        ProcessBuilder steps = as("Alice", "bash", "-euc", Snippets.of(page, "sh").getFirst());
-        assertThat(List.of(Commands.succeed(steps).out(), Commands.succeed(steps).out()))
+        ProcessBuilder steps =
+                as("Alice", "bash", "-euc", Snippets.of(page, "sh").getFirst());
+        assertThat(List.of(
+                        Commands.succeed(steps).out(), Commands.succeed(steps).out()))
                 .containsOnly(end + "\n");
         assertThat(statesOf("Alice", key)).containsExactly("SUCCESS");
     }
@@ -82,7 +84,8 @@ class MovingOverIT {
     @Test
     void theLivyOperatorsRetryFindsItsBatch() throws IOException {
         ProcessBuilder task = task("bob", "LivyOperator");
-        assertThat(Commands.succeed(task).out()).isEqualTo(Commands.succeed(task).out());
+        assertThat(Commands.succeed(task).out())
+                .isEqualTo(Commands.succeed(task).out());
         assertThat(statesOf("bob", AIRFLOWS_KEY)).containsExactly("SUCCESS");
     }
 
@@ -99,7 +102,11 @@ class MovingOverIT {
 
     private ProcessBuilder task(String user, String operator) throws IOException {
         Path dag = Files.writeString(folder.resolve("dag.py"), Snippets.containing(SCHEDULERS, "python", operator));
-        return as(user, "python3", Path.of("src/test/clients/operators.py").toAbsolutePath().toString(), dag.toString());
+        return as(
+                user,
+                "python3",
+                Path.of("src/test/clients/operators.py").toAbsolutePath().toString(),
+                dag.toString());
     }
 
     private ProcessBuilder as(String user, String... command) {
@@ -112,7 +119,13 @@ class MovingOverIT {
     }
 
     private static List<String> statesOf(String user, String keyAndQuery) {
-        JsonNode page = gateway.admin.get("/v1/jobs?user=" + user + "&key=" + keyAndQuery).expect(200).json();
-        return page.path("jobs").valueStream().map(job -> job.path("state").asText()).toList();
+        JsonNode page = gateway.admin
+                .get("/v1/jobs?user=" + user + "&key=" + keyAndQuery)
+                .expect(200)
+                .json();
+        return page.path("jobs")
+                .valueStream()
+                .map(job -> job.path("state").asText())
+                .toList();
     }
 }

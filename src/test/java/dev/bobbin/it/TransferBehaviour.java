@@ -88,6 +88,12 @@ abstract class TransferBehaviour {
     }
 
     Map<String, Object> folder(String name, List<Map<String, Object>> files) {
-        return Map.of("name", name, "type", "archive", "sha256", make(files).path("sha256").asText());
+        return Map.of(
+                "name",
+                name,
+                "type",
+                "archive",
+                "sha256",
+                make(files).path("sha256").asText());
     }
 }

@@ -27,7 +27,8 @@ class TransferIT extends TransferBehaviour {
 
     @Override
     void overwriteStaged(String folder, String content) {
-        Unchecked.get(() -> Files.writeString(staging.resolve(folder).toFile().listFiles()[0].toPath(), content));
+        Unchecked.get(() -> Files.writeString(
+                staging.resolve(folder).toFile().listFiles()[0].toPath(), content));
     }
 
     @ParameterizedTest
@@ -57,10 +58,14 @@ class TransferIT extends TransferBehaviour {
         Map<String, Object> asFile = Map.of("name", "src", "sha256", set.get("sha256"));
 
         assertThat(folder("src", List.of(file("a", "mine", true)))).isNotEqualTo(set);
-        assertThat(gateway.bob.post("/v1/file-sets", Map.of("files", files)).json().path("missing"))
+        assertThat(gateway.bob
+                        .post("/v1/file-sets", Map.of("files", files))
+                        .json()
+                        .path("missing"))
                 .hasSize(1);
         gateway.bob.post("/v1/jobs", shell("true", "resources", List.of(set))).problem(422, "missing_resource");
-        assertThat(api.post("/v1/jobs", shell("true", "resources", List.of(asFile))).problem(422, "unsupported"))
+        assertThat(api.post("/v1/jobs", shell("true", "resources", List.of(asFile)))
+                        .problem(422, "unsupported"))
                 .contains("give it type archive");
         assertThat(api.post("/v1/file-sets", Map.of("files", List.of(asFile))).problem(422, "unsupported"))
                 .contains("'src' is a file set");

@@ -5,21 +5,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.client.Bobbin;
+import dev.bobbin.client.upload.LocalResource;
 import dev.bobbin.protocol.Sha256;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.DirectAccess;
 import dev.bobbin.storage.Listing;
 import dev.bobbin.testing.Api;
 import dev.bobbin.testing.Api.Reply;
-import dev.bobbin.testing.LocalHadoop;
-import java.io.ByteArrayOutputStream;
-import dev.bobbin.client.Bobbin;
-import dev.bobbin.client.upload.LocalResource;
 import dev.bobbin.testing.FaultProxy;
+import dev.bobbin.testing.LocalHadoop;
 import dev.bobbin.testing.RandomFiles;
-import java.nio.file.Files;
-import org.junit.jupiter.api.io.TempDir;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
@@ -30,6 +29,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 @Tag("roomy")
 class TransferOnYarnIT extends TransferBehaviour {
@@ -76,10 +76,14 @@ class TransferOnYarnIT extends TransferBehaviour {
         LocalResource data = LocalResource.of(folder.resolve("data"));
         try (FaultProxy proxy = new FaultProxy(api.url())) {
             proxy.on("PUT .*", call -> call.reply(400, "not through the gateway"));
-            Bobbin client = Bobbin.builder(proxy.url()).token("token-of-Alice").hashCache(folder).build();
+            Bobbin client = Bobbin.builder(proxy.url())
+                    .token("token-of-Alice")
+                    .hashCache(folder)
+                    .build();
             Object resources = client.uploader().upload(List.of(data)).get(data);
 
-            assertThat(api.output(shell("sha256sum data/large", "resources", resources))).startsWith(Sha256.of(large));
+            assertThat(api.output(shell("sha256sum data/large", "resources", resources)))
+                    .startsWith(Sha256.of(large));
         }
     }
 
@@ -107,7 +111,8 @@ class TransferOnYarnIT extends TransferBehaviour {
         BlobStore store = LocalHadoop.container(LocalHadoop.newContainerName());
         DirectAccess access = store.directAccess().orElseThrow();
         String first = store.create("source", new byte[1]).orElseThrow().etag();
-        String second = store.replace("source", new byte[2], first).orElseThrow().etag();
+        String second =
+                store.replace("source", new byte[2], first).orElseThrow().etag();
         DirectAccess.Grant expired = access.grant("late", Instant.now().minusSeconds(5));
 
         new Api(expired.url(), expired.headers()).send("PUT", "", "late").expect(403);
@@ -131,7 +136,8 @@ class TransferOnYarnIT extends TransferBehaviour {
     }
 
     private static Reply complete(Api caller, String hash, JsonNode offer) {
-        return caller.post("/v1/resources/" + hash + "/uploads/" + offer.path("id").asText() + "/complete", "");
+        return caller.post(
+                "/v1/resources/" + hash + "/uploads/" + offer.path("id").asText() + "/complete", "");
     }
 
     private List<BlobStore.Entry> quarantined(JsonNode offer) {

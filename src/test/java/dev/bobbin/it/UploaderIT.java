@@ -130,7 +130,8 @@ class UploaderIT {
                 }
             });
             if (!fate.equals("not offered")) {
-                Object offer = Map.of("id", "1", "url", storage.url() + "/a?sig=b", "headers", Map.of("x-kind", "block"));
+                Object offer =
+                        Map.of("id", "1", "url", storage.url() + "/a?sig=b", "headers", Map.of("x-kind", "block"));
                 proxy.on("POST .*/uploads", call -> call.reply(201, Api.JSON.writeValueAsString(offer)));
             }
             upload(large);
@@ -156,11 +157,14 @@ class UploaderIT {
     void whatCannotBeSentIsNamedBeforeAnyRequest() throws IOException {
         assertThatThrownBy(() -> upload(folder.resolve("absent"))).hasMessage("There is no file " + folder + "/absent");
         Files.createSymbolicLink(Files.createDirectory(folder.resolve("a")).resolve("broken"), Path.of("absent"));
-        assertThatThrownBy(() -> upload(folder.resolve("a"))).hasMessageStartingWith("Cannot read " + folder + "/a/broken");
+        assertThatThrownBy(() -> upload(folder.resolve("a")))
+                .hasMessageStartingWith("Cannot read " + folder + "/a/broken");
         Files.createSymbolicLink(Files.createDirectory(folder.resolve("b")).resolve("loop"), Path.of("."));
-        assertThatThrownBy(() -> upload(folder.resolve("b"))).hasMessageContaining("LoopException: " + folder + "/b/loop");
+        assertThatThrownBy(() -> upload(folder.resolve("b")))
+                .hasMessageContaining("LoopException: " + folder + "/b/loop");
         RandomFiles.write(folder.resolve("c/two\nlines"), 1);
-        assertThatThrownBy(() -> upload(folder.resolve("c"))).hasMessageContaining("'two?lines' has a control character");
+        assertThatThrownBy(() -> upload(folder.resolve("c")))
+                .hasMessageContaining("'two?lines' has a control character");
         assertThat(requests).isEmpty();
     }
 

@@ -2,15 +2,15 @@ package dev.bobbin.testing;
 
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.DirectAccess;
-import java.time.Instant;
-import java.util.Map;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
@@ -109,7 +109,8 @@ public final class MemoryStore implements BlobStore, DirectAccess {
 
     @Override
     public synchronized boolean copy(String source, String etag, String target) {
-        return hasEtag(source, etag) && create(target, blobs.get(source).content()).isPresent();
+        return hasEtag(source, etag)
+                && create(target, blobs.get(source).content()).isPresent();
     }
 
     private boolean hasEtag(String name, String etag) {

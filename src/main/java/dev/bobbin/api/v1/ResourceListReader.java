@@ -39,10 +39,13 @@ final class ResourceListReader {
         List<Member> members = new ArrayList<>();
         NavigableSet<String> taken = new TreeSet<>();
         for (Field item : list.items(MOST_MEMBERS)) {
-            String name = name(item.only(List.of("name", "sha256", "executable")).get("name"));
+            String name =
+                    name(item.only(List.of("name", "sha256", "executable")).get("name"));
             take(item.get("name"), name, taken);
             members.add(new Member(
-                    name, hash(item.get("sha256")), item.get("executable").optional(Field::flag).orElse(false)));
+                    name,
+                    hash(item.get("sha256")),
+                    item.get("executable").optional(Field::flag).orElse(false)));
         }
         return members;
     }

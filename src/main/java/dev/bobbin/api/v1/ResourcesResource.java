@@ -54,7 +54,8 @@ public class ResourcesResource {
     @Path("{sha256}/uploads")
     public Response begin(RoutingContext context, String sha256, InputStream body) {
         String user = new Exchange(context).caller().user();
-        long size = Field.root(Json.read(body)).only(List.of("size")).get("size").number(0, MOST_BYTES);
+        long size =
+                Field.root(Json.read(body)).only(List.of("size")).get("size").number(0, MOST_BYTES);
         DirectUploads.Offer offer = resources.direct().begin(user, hash(sha256), size);
         ObjectNode answer = Json.object()
                 .put("id", offer.id())

@@ -107,6 +107,7 @@ final class HashCache {
     }
 
     private Path pageOf(LocalTree tree) {
-        return folder.resolve(LocalFile.hex(LocalFile.sha256().digest(tree.root.toString().getBytes(UTF_8))) + PAGE);
+        return folder.resolve(
+                LocalFile.hex(LocalFile.sha256().digest(tree.root.toString().getBytes(UTF_8))) + PAGE);
     }
 }

@@ -67,7 +67,10 @@ final class Shipment {
             return Optional.empty();
         }
         Call put = Call.outside("PUT", URI.create(offer.get().path("url").asText()));
-        offer.get().path("headers").properties().forEach(header -> put.header(header.getKey(), header.getValue().asText()));
+        offer.get()
+                .path("headers")
+                .properties()
+                .forEach(header -> put.header(header.getKey(), header.getValue().asText()));
         try {
             transport.send(carrying(file, put).once(), Reply::status);
             return Optional.of(offer.get().path("id").asText());

@@ -81,7 +81,9 @@ public final class Uploader {
 
         /** Gives the hash of each tree's resource. */
         Map<LocalTree, String> upload() {
-            trees.stream().filter(tree -> !tree.isFolder).forEach(tree -> resources.put(tree, hashes.get(tree.files.get(0))));
+            trees.stream()
+                    .filter(tree -> !tree.isFolder)
+                    .forEach(tree -> resources.put(tree, hashes.get(tree.files.get(0))));
             askAbout(new ArrayList<>(resources.values()));
             makeSets();
             if (!missing.isEmpty()) {
@@ -100,7 +102,8 @@ public final class Uploader {
         private void askAbout(List<String> files) {
             for (int from = 0; from < files.size(); from += HASHES_PER_CALL) {
                 ObjectNode question = object();
-                files.subList(from, Math.min(files.size(), from + HASHES_PER_CALL)).forEach(question.putArray("sha256")::add);
+                files.subList(from, Math.min(files.size(), from + HASHES_PER_CALL))
+                        .forEach(question.putArray("sha256")::add);
                 ask(Call.to("POST", "v1", "resources", "missing").json(question));
             }
         }
@@ -108,7 +111,8 @@ public final class Uploader {
         private void makeSets() {
             for (LocalTree tree : trees) {
                 if (!resources.containsKey(tree)) {
-                    JsonNode hash = ask(Call.to("POST", "v1", "file-sets").json(list(tree))).path("sha256");
+                    JsonNode hash = ask(Call.to("POST", "v1", "file-sets").json(list(tree)))
+                            .path("sha256");
                     if (hash.isTextual()) {
                         resources.put(tree, hash.asText());
                     }
