@@ -15,7 +15,10 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 
-/** Trees only, so that nothing needs reflection and no unknown field is an error. */
+/**
+ * Trees only, so that nothing needs reflection and no unknown field is an error. The client keeps to what Jackson 2.12 has,
+ * since it may share a classpath with Hadoop 3.3.
+ */
 final class Json {
     static final ObjectMapper MAPPER = new ObjectMapper();
 
@@ -37,7 +40,7 @@ final class Json {
 
     static <T> Map<String, T> map(JsonNode object, Function<JsonNode, T> reader) {
         Map<String, T> map = new LinkedHashMap<>();
-        object.properties().forEach(entry -> map.put(entry.getKey(), reader.apply(entry.getValue())));
+        object.fieldNames().forEachRemaining(name -> map.put(name, reader.apply(object.get(name))));
         return Collections.unmodifiableMap(map);
     }
 

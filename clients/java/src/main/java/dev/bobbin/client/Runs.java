@@ -2,6 +2,7 @@ package dev.bobbin.client;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Plans, starts and watches incremental runs. */
@@ -19,7 +20,7 @@ public final class Runs {
     /** A dry run. It needs no job, and uploads nothing. */
     public Plan plan(RunSpec run) {
         ObjectNode request = run.json.deepCopy();
-        request.remove("job");
+        request.remove(List.of("job", "dependsOn"));
         return new Plan(transport.json(Call.to("POST", "v1", "plans").json(request)));
     }
 

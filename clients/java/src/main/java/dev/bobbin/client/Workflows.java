@@ -105,7 +105,7 @@ public final class Workflows {
     /** Adds to an open workflow. The result lists only these jobs. */
     public Workflow addJobs(String id, Step... jobs) {
         ObjectNode request = Json.object();
-        Arrays.stream(jobs).map(job -> job.json).forEach(request.putArray("jobs")::add);
+        Arrays.stream(jobs).map(Step::member).forEach(request.putArray("jobs")::add);
         return workflow(call("POST", id, "jobs").json(bobbin.uploaded(request)));
     }
 
@@ -115,7 +115,7 @@ public final class Workflows {
 
     /** Replaces the job of the same name, with its dependencies, unless it has started. */
     public WorkflowJob replaceJob(String id, Step job) {
-        return member(call("PUT", id, "jobs", job.name()).json(bobbin.uploaded(job.json)));
+        return member(call("PUT", id, "jobs", job.name()).json(bobbin.uploaded(job.member())));
     }
 
     public WorkflowJob addDependencies(String id, String name, String... dependsOn) {
