@@ -220,7 +220,11 @@ public final class FolderStore implements BlobStore {
         return io(() -> {
             STRIPES.get(stripe).lockInterruptibly();
             try (FileChannel lock = FileChannel.open(locks.resolve(Integer.toString(stripe)), CREATE, WRITE)) {
-                lock.lock();
+                // To wait in the kernel would fail: it takes two processes whose threads hold different stripes for
+                // deadlocked.
+                while (lock.tryLock() == null) {
+                    Thread.sleep(1);
+                }
                 return action.call();
             } finally {
                 STRIPES.get(stripe).unlock();

@@ -1,9 +1,40 @@
 package dev.bobbin.storage;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.testing.Commands;
+import dev.bobbin.testing.Together;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class FolderStoreTest extends BlobStoreContract {
+    /** Sixteen threads that each keep replacing blobs of their own. */
+    static final class Writers {
+        public static void main(String... folder) {
+            BlobStore store = new FolderStore(Path.of(folder[0]));
+            Together.run(16, thread -> {
+                IntStream.range(0, 40).forEach(i -> store.put(Integer.toString((thread + i) % 16), new byte[1]));
+                return thread;
+            });
+        }
+    }
+
+    @Test
+    void processesWhoseThreadsWaitForEachOthersLocksAllGetThem(@TempDir Path shared) {
+        List<Commands.Ran> writers = Together.run(
+                2,
+                i -> Commands.run(new ProcessBuilder(
+                        System.getProperty("java.home") + "/bin/java",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Writers.class.getName(),
+                        shared.toString())));
+        assertThat(writers).allMatch(writer -> writer.exitCode() == 0);
+    }
+
     @TempDir
     Path folder;
 
