@@ -492,6 +492,85 @@ paths:
         "200": {$ref: "#/components/responses/WorkflowJob"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/plans:
+    post:
+      operationId: plan
+      summary: Say what an incremental run would do next, and write nothing
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RunRequest"}
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/incremental-runs:
+    post:
+      operationId: createRun
+      summary: Start an incremental run
+      parameters:
+        - {name: Idempotency-Key, in: header, schema: {type: string}}
+        - {name: retryFailed, in: query, description: "A repeated key starts another run if its last failed.", schema: {type: boolean}}
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/RunRequest"}
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        "201": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+    get:
+      operationId: listRuns
+      summary: List incremental runs, newest first
+      parameters:
+        - {name: limit, in: query, description: "1 to 200. Default: 50.", schema: {type: integer}}
+        - {name: cursor, in: query, description: "From the previous page.", schema: {type: string}}
+      responses:
+        "200":
+          description: A page.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  runs: {type: array, items: {$ref: "#/components/schemas/Run"}}
+                  cursor: {type: string, nullable: true}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/incremental-runs/{id}:
+    get:
+      operationId: readRun
+      summary: Read a run, or wait for it
+      parameters:
+        - $ref: "#/components/parameters/run"
+        - $ref: "#/components/parameters/wait"
+        - {name: since, in: query, description: "A revision. A wait ends at any later one.", schema: {type: integer}}
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/incremental-runs/{id}/plan:
+    get:
+      operationId: readRunPlan
+      summary: Read a run's latest plan
+      parameters:
+        - $ref: "#/components/parameters/run"
+      responses:
+        "200": {$ref: "#/components/responses/Plan"}
+        default: {$ref: "#/components/responses/Problem"}
+
+  /v1/incremental-runs/{id}/cancel:
+    post:
+      operationId: cancelRun
+      summary: Cancel a run, and its pass's job
+      parameters:
+        - $ref: "#/components/parameters/run"
+      responses:
+        "200": {$ref: "#/components/responses/Run"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /q/health/ready:
     get:
       operationId: ready
@@ -517,6 +596,7 @@ components:
 
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string, example: job_1798761600_0042}}
+    run: {name: id, in: path, required: true, schema: {type: string, example: run_3b9a7e42d5b8c01f776d1f0c}}
     workflow: {name: id, in: path, required: true, schema: {type: string, example: wf_6d1f0c3b9a7e42d5b8c01f77}}
     jobName: {name: name, in: path, required: true, schema: {type: string}}
     wait:
@@ -557,6 +637,16 @@ components:
       content:
         application/json:
           schema: {$ref: "#/components/schemas/WorkflowJob"}
+    Plan:
+      description: The plan.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Plan"}
+    Run:
+      description: The run. 201 if it is new.
+      content:
+        application/json:
+          schema: {$ref: "#/components/schemas/Run"}
     Uploaded:
       description: 201 if it is new, and 200 if it was there already.
       content:
@@ -600,6 +690,13 @@ components:
           required: [output]
           properties:
             output: {type: string, description: "In a workflow: JOB.NAME, of a job in dependsOn."}
+        - type: object
+          required: [plan]
+          properties:
+            plan:
+              type: string
+              description: In an incremental run's job.
+              enum: [newInputs, oldInputs, previousOutput, allInputs, output, reducers, startDate, endDate]
     Value:
       description: Text that reaches the process byte for byte. Nothing in it is expanded.
       oneOf:
@@ -719,6 +816,7 @@ components:
             createdAt: {type: string, format: date-time}
             idempotencyKey: {type: string, nullable: true}
             workflow: {type: string, nullable: true}
+            run: {type: string, nullable: true, description: The incremental run that it is a pass of.}
             retryOf: {type: string, nullable: true}
             retriedAs: {type: string, nullable: true}
             labels: {type: object, additionalProperties: {type: string}}
@@ -793,7 +891,11 @@ components:
 
     Member:
       allOf:
-        - $ref: "#/components/schemas/JobRequest"
+        - anyOf:
+            - $ref: "#/components/schemas/JobRequest"
+            - allOf:
+                - $ref: "#/components/schemas/RunRequest"
+                - {type: object, required: [kind, job], properties: {kind: {type: string, enum: [incremental]}}}
         - type: object
           required: [name]
           properties:
@@ -822,6 +924,7 @@ components:
         state: {$ref: "#/components/schemas/State"}
         message: {type: string}
         submittedAt: {type: string, format: date-time, nullable: true}
+        run: {type: string, nullable: true, description: "For an incremental step, once it has started."}
         dependsOn: {type: array, items: {type: string}}
     WorkflowSummary:
       allOf:
@@ -850,6 +953,127 @@ components:
         workflows: {type: array, items: {$ref: "#/components/schemas/WorkflowSummary"}}
         cursor: {type: string, nullable: true}
 
+    Day: {type: string, description: "A UTC day, such as 2027-01-31, 20270131 or 2027-01-31T00:00:00Z."}
+    RunRequest:
+      type: object
+      description: A run needs a job, and a plan does not.
+      required: [inputs, output]
+      properties:
+        inputs:
+          type: array
+          maxItems: 100
+          items:
+            oneOf:
+              - type: string
+              - type: object
+                required: [path]
+                properties:
+                  path: {type: string}
+                  marker: {type: string}
+                  quietPeriod: {$ref: "#/components/schemas/Duration"}
+        output: {type: string}
+        mode: {type: string, enum: [collapse, preserve], default: collapse}
+        startDate: {$ref: "#/components/schemas/Day"}
+        endDate: {$ref: "#/components/schemas/Day"}
+        asOf: {$ref: "#/components/schemas/Day"}
+        numDays: {type: integer, minimum: 1}
+        daysAgo: {type: integer, minimum: 0}
+        reusePreviousOutput: {type: boolean, description: "Default: as canSubtract."}
+        canSubtract: {type: boolean, default: false}
+        maxDaysToProcess: {type: integer, minimum: 1}
+        failOnMissing: {type: boolean, default: true}
+        marker: {type: string, default: _SUCCESS}
+        quietPeriod: {$ref: "#/components/schemas/Duration"}
+        numReducers: {type: integer, minimum: 0}
+        properties: {type: object, description: Hourglass's., additionalProperties: {type: string}}
+        retention: {type: integer, minimum: 1}
+        version: {type: string}
+        job: {$ref: "#/components/schemas/JobRequest"}
+        name: {type: string}
+        timeout: {$ref: "#/components/schemas/Duration"}
+        waitForMissing: {$ref: "#/components/schemas/Duration"}
+    DateRange:
+      type: object
+      description: Both ends are included.
+      properties:
+        startDate: {type: string, format: date}
+        endDate: {type: string, format: date}
+    DatedFolder:
+      type: object
+      properties:
+        date: {type: string, format: date}
+        path: {type: string, description: "As Hadoop takes it, with nothing percent-encoded."}
+        bytes: {type: integer, format: int64}
+    Partitions:
+      type: array
+      description: By date, and then in the order of the inputs.
+      items:
+        allOf:
+          - $ref: "#/components/schemas/DatedFolder"
+          - {type: object, properties: {input: {type: string, description: As the request gave it.}}}
+    Plan:
+      type: object
+      description: Also the content of bobbin-plan.json, which each pass's job finds in its working folder.
+      properties:
+        mode: {type: string, enum: [collapse, preserve]}
+        window: {$ref: "#/components/schemas/DateRange"}
+        currentDateRange: {$ref: "#/components/schemas/DateRange"}
+        upToDate: {type: boolean, description: There is nothing to do.}
+        needsAnotherPass: {type: boolean}
+        reason: {type: string, description: Why this plan won.}
+        bytesToRead: {type: integer, format: int64}
+        bytesFromScratch: {type: integer, format: int64, description: For the same result as this pass's.}
+        bytesSaved: {type: integer, format: int64}
+        numReducers: {type: integer}
+        output: {type: string, nullable: true, description: "The folder to write, which does not exist yet. Null in a dry run."}
+        previousOutput:
+          description: The output to build on, or the one that is up to date. Its date is its last day.
+          nullable: true
+          allOf: [{$ref: "#/components/schemas/DatedFolder"}]
+        newInputs: {$ref: "#/components/schemas/Partitions"}
+        oldInputs: {$ref: "#/components/schemas/Partitions"}
+        inputsToProcess: {$ref: "#/components/schemas/Partitions"}
+        inputSchemas: {type: array, description: One for each input that is Avro., items: {additionalProperties: true}}
+        inputSchemasByPath: {type: object, additionalProperties: true}
+        days:
+          type: array
+          items:
+            type: object
+            properties:
+              date: {type: string, format: date}
+              action: {type: string, enum: [add, subtract, reuse, later, missing, incomplete, expired]}
+              bytes: {type: integer, format: int64}
+        ignored: {type: array, description: Up to 20 folders of the inputs whose names are no dates., items: {type: string}}
+    Run:
+      type: object
+      properties:
+        id: {type: string}
+        name: {type: string, nullable: true}
+        user: {type: string}
+        state: {$ref: "#/components/schemas/State"}
+        message: {type: string}
+        revision: {type: integer}
+        createdAt: {type: string, format: date-time}
+        endedAt: {type: string, format: date-time, nullable: true}
+        rerunOf: {type: string, nullable: true}
+        workflow: {type: string, nullable: true}
+        output: {type: string, nullable: true, description: "The folder that has the result, once it has succeeded."}
+        passes:
+          type: array
+          description: The latest 100.
+          items:
+            allOf:
+              - $ref: "#/components/schemas/DateRange"
+              - type: object
+                properties:
+                  number: {type: integer}
+                  job: {type: string}
+                  state: {type: string, enum: [running, committing, committed, discarded, failed]}
+                  message: {type: string, nullable: true, description: Why it was not committed.}
+                  output: {type: string}
+                  bytesToRead: {type: integer, format: int64}
+                  bytesFromScratch: {type: integer, format: int64}
+
     Problem:
       type: object
       properties:
@@ -859,5 +1083,5 @@ components:
           type: string
           enum: [invalid_request, hash_mismatch, unauthenticated, forbidden, not_found, method_not_allowed,
                  key_conflict, not_retriable, too_late, too_large, missing_resource, unsupported, internal_error, busy,
-                 timeout, storage_unavailable]
+                 timeout, storage_unavailable, missing_input, unplannable]
         detail: {type: string, description: Names the cause.}

@@ -24,7 +24,9 @@ class ArchitectureTest {
     @Test
     void dependenciesPointInwards() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
-        for (String name : "job kind workflow protocol storage cluster gateway auth api server client cli".split(" ")) {
+        for (String name :
+                "job kind workflow incremental location protocol storage cluster gateway auth api server client cli"
+                        .split(" ")) {
             layers = layers.layer(name).definedBy("dev.bobbin." + name + "..");
         }
         layers.ensureAllClassesAreContainedInArchitecture()
@@ -34,6 +36,10 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("job")
                 .whereLayer("workflow")
                 .mayOnlyAccessLayers("job")
+                .whereLayer("incremental")
+                .mayOnlyAccessLayers("job")
+                .whereLayer("location")
+                .mayOnlyAccessLayers("incremental", "protocol", "storage", "cluster")
                 .whereLayer("protocol")
                 .mayNotAccessAnyLayer()
                 .whereLayer("storage")
@@ -41,11 +47,12 @@ class ArchitectureTest {
                 .whereLayer("cluster")
                 .mayOnlyAccessLayers("job", "protocol", "storage")
                 .whereLayer("gateway")
-                .mayOnlyAccessLayers("job", "kind", "workflow", "protocol", "storage", "cluster")
+                .mayOnlyAccessLayers(
+                        "job", "kind", "workflow", "incremental", "location", "protocol", "storage", "cluster")
                 .whereLayer("auth")
                 .mayOnlyAccessLayers("gateway", "protocol")
                 .whereLayer("api")
-                .mayOnlyAccessLayers("auth", "gateway", "job", "kind", "workflow", "storage")
+                .mayOnlyAccessLayers("auth", "gateway", "job", "kind", "workflow", "incremental", "location", "storage")
                 .whereLayer("server")
                 .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("client")
@@ -61,12 +68,13 @@ class ArchitectureTest {
     void theModelIsPlainJavaWithNoInputOrOutput() {
         classes()
                 .that()
-                .resideInAnyPackage("dev.bobbin.job", "dev.bobbin.workflow")
+                .resideInAnyPackage("dev.bobbin.job", "dev.bobbin.workflow", "dev.bobbin.incremental")
                 .should()
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         "dev.bobbin.job",
                         "dev.bobbin.workflow",
+                        "dev.bobbin.incremental",
                         "java.lang..",
                         "java.util..",
                         "java.time..",
@@ -75,7 +83,7 @@ class ArchitectureTest {
                 .check(GATEWAY);
         noClasses()
                 .that()
-                .resideInAnyPackage("dev.bobbin.job", "dev.bobbin.workflow")
+                .resideInAnyPackage("dev.bobbin.job", "dev.bobbin.workflow", "dev.bobbin.incremental")
                 .should()
                 .callMethod(Instant.class, "now")
                 .check(GATEWAY);

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.vertx.core.Vertx;
+import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpMethod;
@@ -49,7 +50,7 @@ public final class HttpCalls {
     }
 
     /** Some errors are plain text, or a proxy's HTML. */
-    static JsonNode json(String text) {
+    public static JsonNode json(String text) {
         try {
             return JSON.readTree(text);
         } catch (JsonProcessingException notJson) {
@@ -64,6 +65,14 @@ public final class HttpCalls {
     /** Makes the reply from the status and the body, whatever they are. */
     <R> R send(HttpMethod method, String url, String type, @Nullable String body, BiFunction<Integer, String, R> reply)
             throws ExecutionException, TimeoutException {
+        Reply answer = send(method, url, type, body == null ? new byte[0] : body.getBytes(UTF_8));
+        return reply.apply(answer.status, answer.body.toString(UTF_8));
+    }
+
+    public record Reply(int status, Buffer body) {}
+
+    public Reply send(HttpMethod method, String url, String type, byte[] body)
+            throws ExecutionException, TimeoutException {
         RequestOptions options = new RequestOptions()
                 .setMethod(method)
                 .setAbsoluteURI(url)
@@ -76,9 +85,8 @@ public final class HttpCalls {
                 .ifPresent(given -> options.putHeader("Authorization", given.header));
         try {
             return http.request(options)
-                    .compose(request -> (body == null ? request.send() : request.send(body))
-                            .compose(response -> response.body()
-                                    .map(text -> reply.apply(response.statusCode(), text.toString(UTF_8)))))
+                    .compose(request -> (body.length == 0 ? request.send() : request.send(Buffer.buffer(body)))
+                            .compose(response -> response.body().map(bytes -> new Reply(response.statusCode(), bytes))))
                     .toCompletionStage()
                     .toCompletableFuture()
                     .get(deadline.toMillis(), TimeUnit.MILLISECONDS);

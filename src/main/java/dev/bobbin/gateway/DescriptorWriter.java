@@ -169,7 +169,8 @@ final class DescriptorWriter {
             switch (part.source()) {
                 case LITERAL -> writePart(xml, "text", base64(part.value()));
                 case REFERENCE -> writePart(xml, "reference", part.value());
-                case OUTPUT -> throw new IllegalStateException("An output was not filled in: " + part.value());
+                case OUTPUT, PLAN ->
+                    throw new IllegalStateException("A placeholder was not filled in: " + part.value());
                 case SECRET -> {
                     AttemptKey key = Attempts.key(job);
                     String secret = Objects.requireNonNull(secrets.get(part.value()));

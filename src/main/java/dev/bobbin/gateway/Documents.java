@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.bobbin.incremental.Order;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobSpec;
@@ -59,8 +60,8 @@ public final class Documents {
 
     public record Success(JobId job, String fingerprint, String outputs) {}
 
-    /** Some of a workflow's jobs, as they were asked for. */
-    public record Specs(List<JobSpec> specs) {}
+    /** Some of a workflow's jobs, as they were asked for. Those that are incremental runs have an order, by their place. */
+    public record Specs(List<JobSpec> specs, Map<Integer, Order> orders) {}
 
     /** Their secrets, in the same order. */
     public record SecretValues(List<Map<String, String>> values) {}
@@ -78,7 +79,11 @@ public final class Documents {
     }
 
     static <T extends Record> T read(Blob blob, Class<T> type) {
-        try (JsonParser parser = JSON.createParser(blob.content())) {
+        return read(blob.content(), type);
+    }
+
+    static <T extends Record> T read(byte[] content, Class<T> type) {
+        try (JsonParser parser = JSON.createParser(content)) {
             parser.nextToken();
             int format = "format".equals(parser.nextFieldName()) ? parser.nextIntValue(0) : 0;
             if (format != FORMAT) {

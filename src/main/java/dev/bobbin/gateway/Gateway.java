@@ -12,6 +12,7 @@ import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.Observation;
 import dev.bobbin.job.Timing;
 import dev.bobbin.kind.Installation;
+import dev.bobbin.location.Locations;
 import dev.bobbin.protocol.Names;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.Stores;
@@ -48,6 +49,8 @@ public final class Gateway implements AutoCloseable {
     private final Sweep sweep;
     private final WorkflowRunner workflowRunner;
     private final Workflows workflows;
+    private final RunRunner runRunner;
+    private final Runs runs;
 
     /**
      * The operator's choices, and the sources of time and ids.
@@ -63,6 +66,7 @@ public final class Gateway implements AutoCloseable {
             Supplier<Optional<String>> ownUrl,
             Map<JobSpec.Kind, Installation> tools,
             Callbacks callbacks,
+            Locations locations,
             Clock clock,
             RandomGenerator random) {}
 
@@ -79,10 +83,15 @@ public final class Gateway implements AutoCloseable {
         watches = new Watches(records, advancer, admission, options);
         submitter = new Submitter(store, resources, advancer, watches, options);
         sweep = new Sweep(store, admission, advancer, watches, options.clock());
-        workflowRunner =
-                new WorkflowRunner(store, new WorkflowJobs(store, submitter, advancer, watches, options), options);
+        runRunner =
+                new RunRunner(store, new RunSteps(store, resources, submitter, advancer, watches, options), options);
+        runs = new Runs(store, runRunner, resources, this::requireSupported, options);
+        workflowRunner = new WorkflowRunner(
+                store, new WorkflowJobs(store, submitter, advancer, watches, runRunner, options), options);
         workflows = new Workflows(store, workflowRunner, resources, this::requireSupported, options);
-        advancer.whenFinal(workflowRunner::jobEnded);
+        advancer.whenFinal(this::tellOwner);
+        runRunner.whenFinal(run -> Optional.ofNullable(run.charter().owner())
+                .ifPresent(step -> workflowRunner.tell(step.workflow(), WorkflowJobs.ended(run))));
     }
 
     public Resources resources() {
@@ -91,6 +100,10 @@ public final class Gateway implements AutoCloseable {
 
     public Workflows workflows() {
         return workflows;
+    }
+
+    public Runs runs() {
+        return runs;
     }
 
     public Logs logs() {
@@ -192,6 +205,7 @@ public final class Gateway implements AutoCloseable {
     public void sweep() {
         sweep.run();
         Sweep.tolerating(resources.direct()::sweep);
+        runRunner.sweep();
         workflowRunner.sweep();
     }
 
@@ -212,6 +226,15 @@ public final class Gateway implements AutoCloseable {
     @Override
     public void close() {
         watches.close();
+    }
+
+    private void tellOwner(Job job) {
+        String owner = job.origin().owner();
+        if (owner != null && Runs.isId(owner)) {
+            runRunner.nudge(owner);
+        } else if (owner != null) {
+            workflowRunner.tell(owner, WorkflowJobs.ended(job));
+        }
     }
 
     private List<StoredJob> withRetries(StoredJob first) {

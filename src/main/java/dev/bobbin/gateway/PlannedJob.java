@@ -10,7 +10,7 @@ import dev.bobbin.workflow.Node;
 import java.time.Duration;
 import java.util.Map;
 
-/** A workflow's job that has no record: it has not started yet, or never will. */
+/** A workflow's job that has no record: it has not started yet, never will, or is an incremental run. */
 final class PlannedJob {
     private final OpenWorkflow workflow;
     private final String name;
@@ -31,7 +31,7 @@ final class PlannedJob {
                     ticket(), seen.charter().user(), null, null, seen.charter().id(), spec, Map.of());
             return Job.planned(
                     origin,
-                    node.state() == State.RUNNING ? State.READY : node.state(),
+                    node.state() == State.RUNNING && !node.template().incremental() ? State.READY : node.state(),
                     seen.message(node),
                     node.revision());
         });
@@ -43,7 +43,7 @@ final class PlannedJob {
 
     /** True if it has a record, or is about to. */
     boolean isStarted() {
-        return node().startedAt() != null;
+        return node().startedAt() != null && !node().template().incremental();
     }
 
     void cancel() {

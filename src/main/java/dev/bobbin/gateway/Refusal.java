@@ -16,6 +16,8 @@ public final class Refusal extends RuntimeException {
         TOO_LARGE(413),
         MISSING_RESOURCE(422),
         UNSUPPORTED(422),
+        MISSING_INPUT(422),
+        UNPLANNABLE(422),
         INTERNAL_ERROR(500),
         BUSY(503),
         TIMEOUT(503),

@@ -146,10 +146,10 @@ final class Submitter {
         throw noFreeId();
     }
 
-    /** For a workflow, whose record has fixed the ticket. Empty if its id is taken. */
-    Optional<Job> submit(Ticket ticket, String user, String workflow, JobRequest request) {
+    /** For a workflow or a run, whose record has fixed the ticket. Empty if its id is taken. */
+    Optional<Job> submit(Ticket ticket, String user, String owner, JobRequest request) {
         Resolved resolved = resources.resolve(user, request.spec().resources());
-        Origin origin = new Origin(ticket, user, null, null, workflow, request.spec(), resolved.uploads());
+        Origin origin = new Origin(ticket, user, null, null, owner, request.spec(), resolved.uploads());
         announce(origin, resolved.touches());
         return commit(origin, request.secretValues()).map(Accepted::job);
     }
@@ -172,9 +172,9 @@ final class Submitter {
     }
 
     private static void requireRetriable(Job job, Map<String, String> secretValues) {
-        if (job.origin().workflow() != null) {
+        if (job.origin().owner() != null) {
             throw new Refusal(
-                    Code.NOT_RETRIABLE, job.id() + " belongs to " + job.origin().workflow() + "; rerun that");
+                    Code.NOT_RETRIABLE, job.id() + " belongs to " + job.origin().owner() + "; rerun that");
         }
         if (!isRetriable(job)) {
             throw new Refusal(

@@ -3,6 +3,7 @@ package dev.bobbin.gateway;
 import dev.bobbin.gateway.Documents.SecretValues;
 import dev.bobbin.gateway.Documents.Specs;
 import dev.bobbin.gateway.WorkflowRequest.Member;
+import dev.bobbin.incremental.Order;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.protocol.Sha256;
 import dev.bobbin.storage.BlobStore;
@@ -10,8 +11,10 @@ import dev.bobbin.storage.Listing;
 import dev.bobbin.storage.StorageException;
 import dev.bobbin.workflow.Node;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 
 /**
@@ -37,9 +40,11 @@ final class Templates {
         for (int next = 0; next < members.size(); ) {
             String chunk = UUID.randomUUID().toString();
             List<JobRequest> requests = new ArrayList<>();
+            Map<Integer, Order> orders = new HashMap<>();
             for (int bytes = 0; bytes < CHUNK_BYTES && next < members.size(); next++) {
                 JobRequest request = members.get(next).request();
-                byte[] document = Documents.write(request);
+                Order order = members.get(next).order();
+                byte[] document = Documents.write(order == null ? request : new RunRequest(order, request));
                 if (document.length > MOST_BYTES) {
                     throw new Refusal(
                             Refusal.Code.TOO_LARGE,
@@ -52,18 +57,27 @@ final class Templates {
                         chunk,
                         requests.size(),
                         !request.secretValues().isEmpty(),
-                        request.spec().callback() != null,
+                        order == null && request.spec().callback() != null,
+                        order != null,
                         digest));
+                if (order != null) {
+                    orders.put(requests.size(), order);
+                }
                 requests.add(request);
                 bytes += document.length;
             }
-            batch.writes.add(() -> write(workflow, chunk, requests));
+            batch.writes.add(() -> write(workflow, chunk, requests, orders));
         }
         return batch;
     }
 
     JobSpec spec(Node.Template template) {
         return read(specsName(template.chunk()), Specs.class).specs().get(template.index());
+    }
+
+    Order order(Node.Template template) {
+        return Objects.requireNonNull(
+                read(specsName(template.chunk()), Specs.class).orders().get(template.index()));
     }
 
     Map<String, String> secrets(String workflow, Node.Template template) {
@@ -98,11 +112,11 @@ final class Templates {
                 .toList());
     }
 
-    private void write(String workflow, String chunk, List<JobRequest> requests) {
+    private void write(String workflow, String chunk, List<JobRequest> requests, Map<Integer, Order> orders) {
         store.put(
                 specsName(chunk),
                 Documents.write(
-                        new Specs(requests.stream().map(JobRequest::spec).toList())));
+                        new Specs(requests.stream().map(JobRequest::spec).toList(), orders)));
         if (requests.stream().anyMatch(request -> !request.secretValues().isEmpty())) {
             store.put(
                     secretsFolder(workflow) + chunk,

@@ -2,6 +2,8 @@ package dev.bobbin.gateway;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.bobbin.incremental.DateRange;
+import dev.bobbin.incremental.Run;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.JobSpec;
@@ -9,6 +11,7 @@ import dev.bobbin.job.Observation;
 import dev.bobbin.job.Origin;
 import dev.bobbin.job.Outputs;
 import dev.bobbin.job.State;
+import dev.bobbin.job.Text;
 import dev.bobbin.job.Ticket;
 import dev.bobbin.kind.Kinds;
 import dev.bobbin.kind.Mistake;
@@ -31,6 +34,8 @@ final class WorkflowJobs {
     private static final int VALUE_BYTES = 130_000;
 
     private final JobRecords records;
+    private final RunRecords runs;
+    private final RunRunner runRunner;
     private final Templates templates;
     private final Submitter submitter;
     private final Advancer advancer;
@@ -38,7 +43,15 @@ final class WorkflowJobs {
     private final Clock clock;
     private final RandomGenerator random;
 
-    WorkflowJobs(BlobStore store, Submitter submitter, Advancer advancer, Watches watches, Gateway.Options options) {
+    WorkflowJobs(
+            BlobStore store,
+            Submitter submitter,
+            Advancer advancer,
+            Watches watches,
+            RunRunner runRunner,
+            Gateway.Options options) {
+        this.runs = new RunRecords(store);
+        this.runRunner = runRunner;
         this.records = new JobRecords(store);
         this.templates = new Templates(store);
         this.submitter = submitter;
@@ -57,18 +70,39 @@ final class WorkflowJobs {
     }
 
     static Command ended(Job job) {
-        String message = job.message().lines().findFirst().orElse("");
         return new Command.Ended(
-                Objects.requireNonNull(job.spec().name()),
-                job.id(),
-                job.state(),
-                message.codePointCount(0, message.length()) > VERDICT_CHARACTERS
-                        ? message.substring(0, message.offsetByCodePoints(0, VERDICT_CHARACTERS)) + "..."
-                        : message);
+                Objects.requireNonNull(job.spec().name()), job.id(), job.state(), verdict(job.message()));
+    }
+
+    static Command ended(Run run) {
+        Run.Owner step = Objects.requireNonNull(run.charter().owner());
+        return new Command.Ended(step.name(), step.id(), run.state(), verdict(run.message()));
+    }
+
+    /** Short enough for the record of what owns the job. */
+    static String verdict(String whole) {
+        String message = whole.lines().findFirst().orElse("");
+        return message.codePointCount(0, message.length()) > VERDICT_CHARACTERS
+                ? message.substring(0, message.offsetByCodePoints(0, VERDICT_CHARACTERS)) + "..."
+                : message;
+    }
+
+    /** A value that was filled in may break a rule of the job's kind. */
+    static void recheck(JobSpec spec, String filling) {
+        try {
+            if (spec.kind().isTool()) {
+                Kinds.of(spec.kind()).check(spec.tool());
+            }
+        } catch (Mistake mistake) {
+            throw unfit("With " + filling + " filled in, " + mistake.field() + " " + mistake.getMessage() + ".");
+        }
     }
 
     /** For a job that this gateway has just started. Returns what the workflow must be told, if anything. */
     Optional<Command> submit(OpenWorkflow open, Node node) {
+        if (node.template().incremental()) {
+            return checkRun(open, node, false);
+        }
         Ticket ticket = ticket(open.charter, node);
         Optional<Job> job;
         try {
@@ -85,6 +119,9 @@ final class WorkflowJobs {
 
     /** For any active job. One that is to be cancelled gets a record too, since another gateway may be making it. */
     Optional<Command> check(OpenWorkflow open, Node node, boolean nudge) {
+        if (node.template().incremental()) {
+            return checkRun(open, node, nudge);
+        }
         Optional<StoredJob> stored = records.read(ticket(open.charter, node));
         if (stored.isEmpty()) {
             return submit(open, node)
@@ -98,6 +135,33 @@ final class WorkflowJobs {
             watches.nudge(job);
         }
         return Optional.of(job.job()).filter(seen -> seen.state().isFinal()).map(WorkflowJobs::ended);
+    }
+
+    private Optional<Command> checkRun(OpenWorkflow open, Node node, boolean nudge) {
+        String id = Runs.idOf(node);
+        Optional<RunRecords.Stored> stored = runs.read(id);
+        if (stored.isEmpty()) {
+            try {
+                runRunner.begin(new RunRequest(templates.order(node.template()), request(open, node))
+                        .accepted(
+                                id,
+                                open.charter.user(),
+                                ticket(open.charter, node).createdAt(),
+                                null,
+                                new Run.Owner(open.charter.id(), node.name(), node.id())));
+            } catch (Refusal unfit) {
+                return Optional.of(
+                        new Command.Ended(node.name(), node.id(), State.FAILED, String.valueOf(unfit.getMessage())));
+            }
+            return checkRun(open, node, false);
+        }
+        Run run = node.state() == State.CANCELLING
+                ? runRunner.cancel(stored.get())
+                : stored.get().run();
+        if (nudge) {
+            runRunner.nudge(id);
+        }
+        return run.state().isFinal() ? Optional.of(ended(run)) : Optional.empty();
     }
 
     /** A job that ended without starting needs no record, unless that is to send its callback. */
@@ -126,14 +190,11 @@ final class WorkflowJobs {
     private JobRequest request(OpenWorkflow open, Node node) {
         Map<String, Map<String, String>> outputsByJob = new HashMap<>();
         AtomicInteger added = new AtomicInteger();
-        JobSpec spec = templates.spec(node.template()).withOutputs(reference -> {
+        JobSpec spec = templates.spec(node.template()).filled(Text.Source.OUTPUT, reference -> {
             int dot = reference.lastIndexOf('.');
             String producer = reference.substring(0, dot);
             Map<String, String> outputs = outputsByJob.computeIfAbsent(
-                    producer,
-                    name -> Outputs.of(records.reread(
-                                    open.read(workflow -> workflow.node(name).id()))
-                            .job()));
+                    producer, name -> outputsOf(open.read(workflow -> workflow.node(name))));
             String value = outputs.get(reference.substring(dot + 1));
             if (value == null) {
                 throw unfit("Job '" + producer + "' wrote no output '" + reference.substring(dot + 1) + "'.");
@@ -143,14 +204,25 @@ final class WorkflowJobs {
             }
             return value;
         });
-        try {
-            if (spec.kind().isTool() && added.get() > 0) {
-                Kinds.of(spec.kind()).check(spec.tool());
-            }
-        } catch (Mistake mistake) {
-            throw unfit("With the outputs filled in, " + mistake.field() + " " + mistake.getMessage() + ".");
+        if (added.get() > 0) {
+            recheck(spec, "the outputs");
         }
         return new JobRequest(spec, templates.secrets(open.charter.id(), node.template()));
+    }
+
+    private Map<String, String> outputsOf(Node succeeded) {
+        if (!succeeded.template().incremental()) {
+            return Outputs.of(records.reread(succeeded.id()).job());
+        }
+        Run run = runs.reread(Runs.idOf(succeeded)).run();
+        DateRange window = Objects.requireNonNull(run.window());
+        return Map.of(
+                "output",
+                Objects.requireNonNull(run.output()),
+                "startDate",
+                window.first().toString(),
+                "endDate",
+                window.last().toString());
     }
 
     private static Refusal unfit(String why) {

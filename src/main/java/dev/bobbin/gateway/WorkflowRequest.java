@@ -1,15 +1,20 @@
 package dev.bobbin.gateway;
 
+import dev.bobbin.incremental.Order;
 import dev.bobbin.workflow.Charter;
 import dev.bobbin.workflow.Graphs;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A checked request for a workflow. */
 public record WorkflowRequest(Charter.Terms terms, boolean open, boolean suspended, List<Member> members) {
 
-    /** A job, under its spec's name. */
-    public record Member(JobRequest request, List<String> dependsOn) {
+    /** A job, under its spec's name. With an order it is an incremental run of that job. */
+    public record Member(
+            JobRequest request,
+            List<String> dependsOn,
+            @Nullable Order order) {
         public String name() {
             return Objects.requireNonNull(request.spec().name());
         }

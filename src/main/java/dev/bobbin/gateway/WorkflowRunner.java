@@ -1,6 +1,5 @@
 package dev.bobbin.gateway;
 
-import dev.bobbin.job.Job;
 import dev.bobbin.job.State;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.workflow.Command;
@@ -34,7 +33,7 @@ final class WorkflowRunner {
             Stream.generate(ReentrantLock::new).limit(16).toList();
     private final BlobStore store;
     private final WorkflowLog log;
-    private final WorkflowIndex index;
+    private final GroupIndex index;
     private final Templates templates;
     private final Reminders reminders;
     private final WorkflowJobs jobs;
@@ -43,7 +42,7 @@ final class WorkflowRunner {
     WorkflowRunner(BlobStore store, WorkflowJobs jobs, Gateway.Options options) {
         this.store = store;
         this.log = new WorkflowLog(store);
-        this.index = new WorkflowIndex(store);
+        this.index = GroupIndex.ofWorkflows(store);
         this.templates = new Templates(store);
         this.reminders = Reminders.ofWorkflows(store);
         this.jobs = jobs;
@@ -81,11 +80,8 @@ final class WorkflowRunner {
         workflow.take(command).ifPresent(entry -> follow(workflow, entry));
     }
 
-    void jobEnded(Job job) {
-        String id = job.origin().workflow();
-        if (id != null) {
-            inBackground(() -> find(id).ifPresent(workflow -> take(workflow, WorkflowJobs.ended(job))));
-        }
+    void tell(String id, Command ended) {
+        inBackground(() -> find(id).ifPresent(workflow -> take(workflow, ended)));
     }
 
     void await(OpenWorkflow workflow, Predicate<Workflow> condition, Duration limit) {

@@ -41,7 +41,7 @@ public final class Workflows {
     private static final Pattern ID = Pattern.compile("wf_[0-9a-f]{24}");
 
     private final WorkflowRunner runner;
-    private final WorkflowIndex index;
+    private final GroupIndex index;
     private final Templates templates;
     private final Resources resources;
     private final Consumer<JobSpec> requireSupported;
@@ -54,7 +54,7 @@ public final class Workflows {
             Consumer<JobSpec> requireSupported,
             Gateway.Options options) {
         this.runner = runner;
-        this.index = new WorkflowIndex(store);
+        this.index = GroupIndex.ofWorkflows(store);
         this.templates = new Templates(store);
         this.resources = resources;
         this.requireSupported = requireSupported;
@@ -109,15 +109,11 @@ public final class Workflows {
 
     /** Newest first. An admin gets everyone's. */
     public JobQuery.Page<Summary> list(Caller caller, @Nullable String cursor, int limit) {
-        JobQuery.Page<WorkflowIndex.Listed> page = index.list(caller.admin() ? null : caller.user(), cursor, limit);
-        return new JobQuery.Page<>(
-                Parallel.map(
-                                page.jobs(),
-                                listed -> runner.summary(listed.id()).filter(summary -> listed.isOf(summary.charter())))
-                        .stream()
-                        .flatMap(Optional::stream)
-                        .toList(),
-                page.cursor());
+        return index.list(
+                caller,
+                cursor,
+                limit,
+                listed -> runner.summary(listed.id()).filter(summary -> listed.isOf(summary.charter())));
     }
 
     /** A job that has no record, if a workflow has planned one with that id. */
@@ -174,8 +170,14 @@ public final class Workflows {
         for (Member member : members) {
             try {
                 requireSupported.accept(member.request().spec());
+                if (member.order() != null) {
+                    Runs.requireAccess(options.locations(), user, member.order().terms());
+                }
             } catch (Refusal refusal) {
-                throw new Refusal(refusal.code(), "jobs[" + members.indexOf(member) + "]." + refusal.getMessage());
+                throw new Refusal(
+                        refusal.code(),
+                        "jobs[" + members.indexOf(member) + (member.order() == null ? "]." : "]: ")
+                                + refusal.getMessage());
             }
         }
         return resources

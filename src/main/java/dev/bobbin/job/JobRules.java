@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JobRules {
     private static final int FREE_RELAUNCHES = 10;
-    private static final Duration LONGEST_BACKOFF = Duration.ofHours(1);
 
     private final Timing timing;
 
@@ -158,10 +157,7 @@ public final class JobRules {
         if (outcome.cause() == Cause.FORGOTTEN) {
             return now;
         }
-        Duration first = job.spec().patience().retryBackoff();
-        Duration doubled = first.multipliedBy(1L << Math.min(paidAttempts(job) - 1, 20));
-        Duration cap = first.compareTo(LONGEST_BACKOFF) > 0 ? first : LONGEST_BACKOFF;
-        Instant due = outcome.at().plus(doubled.compareTo(cap) < 0 ? doubled : cap);
+        Instant due = outcome.at().plus(job.spec().patience().backoffAfter(paidAttempts(job)));
         return due.isAfter(now) ? due : now;
     }
 

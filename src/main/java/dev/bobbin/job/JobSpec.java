@@ -58,11 +58,29 @@ public record JobSpec(
                 parameters);
     }
 
-    /** With each {@link Text.Source#OUTPUT} replaced by what the function gives for its name. */
-    public JobSpec withOutputs(UnaryOperator<String> outputs) {
+    public JobSpec with(List<Resource> files, Patience limits) {
+        return new JobSpec(
+                kind,
+                name,
+                labels,
+                command,
+                env,
+                secretNames,
+                files,
+                container,
+                limits,
+                tool,
+                callback,
+                statusDir,
+                data,
+                submitted);
+    }
+
+    /** With each part of that source replaced by what the function gives for its name. */
+    public JobSpec filled(Text.Source source, UnaryOperator<String> values) {
         UnaryOperator<List<Text>> list =
-                texts -> texts.stream().map(text -> text.withOutputs(outputs)).toList();
-        UnaryOperator<Map<String, Text>> map = texts -> mapValues(texts, text -> text.withOutputs(outputs));
+                texts -> texts.stream().map(text -> text.filled(source, values)).toList();
+        UnaryOperator<Map<String, Text>> map = texts -> mapValues(texts, text -> text.filled(source, values));
         return new JobSpec(
                 kind,
                 name,
@@ -156,5 +174,17 @@ public record JobSpec(
             int retries,
             Duration retryBackoff,
             @Nullable Duration queueTimeout,
-            @Nullable Duration runTimeout) {}
+            @Nullable Duration runTimeout) {
+        private static final Duration LONGEST_BACKOFF = Duration.ofHours(1);
+
+        public Duration backoffAfter(long failures) {
+            Duration doubled = retryBackoff.multipliedBy(1L << Math.min(failures - 1, 20));
+            Duration cap = retryBackoff.compareTo(LONGEST_BACKOFF) > 0 ? retryBackoff : LONGEST_BACKOFF;
+            return doubled.compareTo(cap) < 0 ? doubled : cap;
+        }
+
+        public Patience withoutRetries() {
+            return new Patience(0, retryBackoff, queueTimeout, runTimeout);
+        }
+    }
 }

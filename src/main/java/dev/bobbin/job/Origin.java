@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of a job that is fixed when it is accepted.
  *
- * @param workflow the id of the one that started it, in which it has its spec's name
+ * @param owner the id of the workflow that started it, in which it has its spec's name, or of the incremental run
  * @param uploads the uploaded resources by hash, as they were when verified
  */
 public record Origin(
@@ -14,6 +14,6 @@ public record Origin(
         String user,
         @Nullable String idempotencyKey,
         @Nullable JobId retryOf,
-        @Nullable String workflow,
+        @Nullable String owner,
         JobSpec spec,
         Map<String, StagedFile> uploads) {}

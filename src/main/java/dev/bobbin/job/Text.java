@@ -30,9 +30,9 @@ public record Text(List<Part> parts) {
                 : Optional.empty();
     }
 
-    Text withOutputs(UnaryOperator<String> outputs) {
+    Text filled(Source source, UnaryOperator<String> values) {
         return new Text(parts.stream()
-                .map(part -> part.source == Source.OUTPUT ? new Part(Source.LITERAL, outputs.apply(part.value)) : part)
+                .map(part -> part.source == source ? new Part(Source.LITERAL, values.apply(part.value)) : part)
                 .toList());
     }
 
@@ -40,7 +40,7 @@ public record Text(List<Part> parts) {
         return parts.stream().anyMatch(part -> part.source == Source.SECRET);
     }
 
-    /** The value is the text itself, or the name of a reference, a secret or an output. */
+    /** The value is the text itself, or the name of a reference, a secret, an output or a part of a plan. */
     public record Part(Source source, String value) {}
 
     public enum Source {
@@ -48,6 +48,8 @@ public record Text(List<Part> parts) {
         REFERENCE,
         SECRET,
         /** Only in a workflow's request, as {@code job.name}. It is filled in before the job has a record. */
-        OUTPUT
+        OUTPUT,
+        /** Only in an incremental run's request. It too is filled in before the job has a record. */
+        PLAN
     }
 }

@@ -9,6 +9,8 @@ import dev.bobbin.cluster.NodeLayout;
 import dev.bobbin.cluster.ResourceManager;
 import dev.bobbin.cluster.YarnCluster;
 import dev.bobbin.gateway.Bundled;
+import dev.bobbin.location.LocalLocations;
+import dev.bobbin.location.Locations;
 import dev.bobbin.storage.AzureAccount;
 import dev.bobbin.storage.FolderStore;
 import dev.bobbin.storage.Stores;
@@ -24,7 +26,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Chooses storage and cluster from the settings: Azure Blob with YARN, or a folder with child processes. */
-record Backends(Stores stores, Cluster cluster) {
+record Backends(Stores stores, Cluster cluster, Locations locations) {
     // The NodeManager's shell fills in the variables. A folder that a node lacks is skipped.
     private static final String APACHE_AND_HDINSIGHT_CLASSPATH = Stream.of(
                     "$HADOOP_COMMON_HOME/share/hadoop/common",
@@ -50,8 +52,7 @@ record Backends(Stores stores, Cluster cluster) {
         if (!hasCluster) {
             return embedded(settings);
         }
-        Stores stores = azure(settings, vertx, connectionString.orElseThrow());
-        return new Backends(stores, yarn(settings, vertx, stores));
+        return azure(settings, vertx, connectionString.orElseThrow());
     }
 
     /** True if controllers run on the gateway's own machine. */
@@ -68,7 +69,7 @@ record Backends(Stores stores, Cluster cluster) {
         return url.matches("https?://[^\\s/@?#]+(/[^\\s?#]*)?");
     }
 
-    private static Stores azure(Settings settings, Vertx vertx, String connectionString) {
+    private static Backends azure(Settings settings, Vertx vertx, String connectionString) {
         Settings.Storage storage = settings.storage();
         if (storage.clusterUri().filter(uri -> !uri.contains("{container}")).isPresent()) {
             throw new ConfigurationException("bobbin.storage.cluster-uri must contain {container}");
@@ -78,10 +79,12 @@ record Backends(Stores stores, Cluster cluster) {
                 connectionString,
                 storage.clusterUri(),
                 settings.timeout().storage());
-        return new Stores(
+        Stores stores = new Stores(
                 account.container(storage.recordsContainer()),
                 account.container(storage.stagingContainer()),
                 account.container(storage.outputContainer()));
+        return new Backends(
+                stores, yarn(settings, vertx, stores), DataWiring.onCluster(settings, vertx, account, stores));
     }
 
     private static Cluster yarn(Settings settings, Vertx vertx, Stores stores) {
@@ -117,7 +120,10 @@ record Backends(Stores stores, Cluster cluster) {
                 settings.cluster().classpath().orElseGet(Backends::localHadoop),
                 settings.cluster().confDir().orElse(""));
         String script = new String(Bundled.read("local-container.sh"), UTF_8);
-        return new Backends(stores, new LocalCluster(privateFolder(data.resolve("containers")), layout, script));
+        return new Backends(
+                stores,
+                new LocalCluster(privateFolder(data.resolve("containers")), layout, script),
+                new LocalLocations());
     }
 
     /** Only the MapReduce kinds need it. */

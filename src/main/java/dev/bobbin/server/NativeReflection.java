@@ -1,7 +1,11 @@
 package dev.bobbin.server;
 
+import dev.bobbin.gateway.Briefing;
 import dev.bobbin.gateway.Documents;
 import dev.bobbin.gateway.JobRequest;
+import dev.bobbin.gateway.RunRequest;
+import dev.bobbin.incremental.Ledger;
+import dev.bobbin.incremental.Run;
 import dev.bobbin.workflow.Entry;
 import dev.bobbin.workflow.Summary;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -22,6 +26,10 @@ final class NativeReflection {
                 Documents.SecretValues.class,
                 Entry.class,
                 Summary.class,
+                Run.class,
+                RunRequest.class,
+                Briefing.class,
+                Ledger.class,
                 JobRequest.class
             },
             registerFullHierarchy = true)

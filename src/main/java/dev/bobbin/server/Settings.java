@@ -46,6 +46,13 @@ public interface Settings {
 
     Callback callback();
 
+    Webhdfs webhdfs();
+
+    Map<String, Grant> grants();
+
+    /** Connection strings, by account. */
+    Map<String, String> dataAccounts();
+
     Timeout timeout();
 
     static Path defaultData() {
@@ -94,6 +101,21 @@ public interface Settings {
 
     interface Callback {
         Optional<List<String>> allowedHosts();
+    }
+
+    interface Webhdfs {
+        Optional<List<String>> urls();
+
+        Optional<String> fileSystem();
+    }
+
+    interface Grant {
+        List<String> users();
+
+        List<String> paths();
+
+        @WithDefault("false")
+        boolean write();
     }
 
     interface Admission {

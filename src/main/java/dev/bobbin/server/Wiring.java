@@ -69,6 +69,7 @@ final class Wiring {
                         vertx,
                         settings.callback().allowedHosts().orElse(List.of()),
                         settings.timeout().callback()),
+                backends.locations(),
                 Clock.tickMillis(ZoneOffset.UTC),
                 new SecureRandom());
         return new Gateway(backends.stores(), backends.cluster(), options);

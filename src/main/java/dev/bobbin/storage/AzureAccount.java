@@ -52,7 +52,11 @@ public final class AzureAccount {
         return next.process();
     }
 
-    public BlobStore container(String name) {
+    public String name() {
+        return service.getAccountName();
+    }
+
+    public AzureStore container(String name) {
         return new AzureStore(
                 service.getBlobContainerAsyncClient(name), clusterUri.replace("{container}", name), deadline);
     }

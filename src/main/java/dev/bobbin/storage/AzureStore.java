@@ -16,6 +16,8 @@ import com.azure.storage.blob.BlobContainerAsyncClient;
 import com.azure.storage.blob.models.BlobBeginCopySourceRequestConditions;
 import com.azure.storage.blob.models.BlobErrorCode;
 import com.azure.storage.blob.models.BlobItem;
+import com.azure.storage.blob.models.BlobItemProperties;
+import com.azure.storage.blob.models.BlobListDetails;
 import com.azure.storage.blob.models.BlobRange;
 import com.azure.storage.blob.models.BlobRequestConditions;
 import com.azure.storage.blob.models.ListBlobsOptions;
@@ -51,6 +53,7 @@ import reactor.core.publisher.Mono;
 
 /** An Azure Blob container. The asynchronous client is used because it takes a deadline without a thread pool. */
 public final class AzureStore implements BlobStore, DirectAccess {
+    private static final int PAGE = 5000;
     private static final int SMALL_BYTES = 256 << 10;
     private static final int BLOCK_BYTES = 4 << 20;
     private static final Duration COPY_POLL = Duration.ofMillis(50);
@@ -173,6 +176,48 @@ public final class AzureStore implements BlobStore, DirectAccess {
                         .map(AzureStore::page)
                         .onErrorComplete(hasCode(BlobErrorCode.CONTAINER_NOT_FOUND)))
                 .orElse(new Page(List.of(), null));
+    }
+
+    public enum Depth {
+        CHILDREN,
+        ALL
+    }
+
+    /** A folder is a common prefix, or the empty blob that Hadoop and a hierarchical namespace keep for one. */
+    public record Item(String name, boolean isFolder, long size, Version version) {}
+
+    /** For data that others have written. It stops at the page that takes it past so many. */
+    public List<Item> browse(String prefix, Depth depth, int most) {
+        ListBlobsOptions options =
+                new ListBlobsOptions().setPrefix(prefix).setDetails(new BlobListDetails().setRetrieveMetadata(true));
+        return await(
+                        (depth == Depth.ALL
+                                        ? container.listBlobs(options)
+                                        : container.listBlobsByHierarchy("/", options))
+                                .map(AzureStore::item)
+                                .take(most + 1L)
+                                .timeout(deadline)
+                                .collectList()
+                                .onErrorComplete(hasCode(BlobErrorCode.CONTAINER_NOT_FOUND)),
+                        deadline.multipliedBy(1 + most / PAGE))
+                .orElse(List.of());
+    }
+
+    private static Item item(BlobItem blob) {
+        if (Boolean.TRUE.equals(blob.isPrefix())) {
+            return new Item(blob.getName(), true, 0, new Version("", 0));
+        }
+        boolean isFolder = blob.getName().endsWith("/")
+                || (blob.getMetadata() != null
+                        && blob.getMetadata().keySet().stream().anyMatch("hdi_isfolder"::equalsIgnoreCase));
+        BlobItemProperties properties = blob.getProperties();
+        return new Item(
+                blob.getName(),
+                isFolder,
+                properties.getContentLength(),
+                new Version(
+                        properties.getETag(),
+                        properties.getLastModified().toInstant().toEpochMilli()));
     }
 
     @Override

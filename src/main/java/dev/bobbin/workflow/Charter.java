@@ -1,5 +1,6 @@
 package dev.bobbin.workflow;
 
+import dev.bobbin.job.Group;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -16,7 +17,7 @@ public record Charter(
         Instant createdAt,
         String requestHash,
         @Nullable String rerunOf,
-        Terms terms) {
+        Terms terms) implements Group {
 
     /** What the caller chose for the whole. */
     public record Terms(

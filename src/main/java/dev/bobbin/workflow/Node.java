@@ -28,7 +28,8 @@ public record Node(
         long revision) {
 
     /** Where its request is stored. The digest tells a repeated request from a different one. */
-    public record Template(String chunk, int index, boolean hasSecrets, boolean hasCallback, String digest) {}
+    public record Template(
+            String chunk, int index, boolean hasSecrets, boolean hasCallback, boolean incremental, String digest) {}
 
     public static Node planned(String name, JobId id, List<String> dependsOn, Template template) {
         return new Node(name, id, dependsOn, template, State.WAITING, null, null, false, null, 0);

@@ -65,6 +65,10 @@ final class FakeController {
         world.cluster.end(launch, Ending.of(kind, diagnostics));
     }
 
+    boolean isClaimed() {
+        return world.staging.read(launchFile(Names.CLAIM)).isPresent();
+    }
+
     boolean isSignalled() {
         return world.staging
                 .read(launchFile(Names.KILL))

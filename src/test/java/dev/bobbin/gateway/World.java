@@ -8,6 +8,9 @@ import dev.bobbin.cluster.Launch;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.Timing;
+import dev.bobbin.location.LocalLocations;
+import dev.bobbin.location.Locations;
+import dev.bobbin.location.Tree;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.StorageException;
 import dev.bobbin.storage.Stores;
@@ -47,6 +50,7 @@ final class World implements AfterEachCallback {
     /** How gateways reach the cluster. */
     Cluster route = cluster;
 
+    Locations locations = new LocalLocations();
     int maxRunning;
     RandomGenerator random = new Random(1);
 
@@ -74,7 +78,7 @@ final class World implements AfterEachCallback {
 
         @Override
         public void before(String method, Object[] arguments) {
-            if (happened() && !Set.of("isYarn", "clusterUri").contains(method)) {
+            if (happened() && !Set.of("isYarn", "clusterUri", "root").contains(method)) {
                 throw new StorageException("crashed");
             }
         }
@@ -112,6 +116,7 @@ final class World implements AfterEachCallback {
                 Optional::empty,
                 Map.of(),
                 callbacks,
+                (user, address, access) -> intercept(Tree.class, locations.open(user, address, access), interceptor),
                 clock,
                 random);
         gateways.add(new Gateway(stores, intercept(Cluster.class, route, interceptor), options));

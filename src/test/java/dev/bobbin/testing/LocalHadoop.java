@@ -2,7 +2,7 @@ package dev.bobbin.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.storage.AzureAccount;
-import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.AzureStore;
 import io.vertx.core.Vertx;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +21,7 @@ public final class LocalHadoop {
     public static final Path FOLDER = Path.of(System.getenv().getOrDefault("CLUSTER_DIR", "target/cluster"))
             .toAbsolutePath();
     public static final String RESOURCE_MANAGER = "http://127.0.0.1:8088";
+    public static final String NAME_NODE = "http://127.0.0.1:9870";
     public static final String AZURITE = "http://127.0.0.1:10000";
     public static final String CONNECTION_STRING = "bobbin.storage.connection-string";
     public static final String RECORDS = "bobbin.storage.records-container";
@@ -48,7 +49,7 @@ public final class LocalHadoop {
         return "test-" + UUID.randomUUID();
     }
 
-    public static BlobStore container(String name) {
+    public static AzureStore container(String name) {
         Map<String, String> settings = settings();
         Optional<String> clusterUri = Optional.of(settings.get("bobbin.storage.cluster-uri"));
         return new AzureAccount(VERTX, settings.get(CONNECTION_STRING), clusterUri, Duration.ofSeconds(30))

@@ -48,7 +48,10 @@ public final class OpenApi {
         return properties;
     }
 
-    private static void assertDescribes(JsonNode schema, JsonNode value) {
+    private static void assertDescribes(JsonNode given, JsonNode value) {
+        JsonNode schema = value.isArray() && given.has("$ref")
+                ? DOCUMENT.at(given.get("$ref").asText().substring(1))
+                : given;
         Map<String, JsonNode> properties = properties(schema);
         if (value.isArray()) {
             value.forEach(item -> assertDescribes(schema.path("items"), item));

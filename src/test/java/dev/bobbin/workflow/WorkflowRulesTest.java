@@ -289,6 +289,6 @@ class WorkflowRulesTest {
     }
 
     private static Node.Template template(String digest) {
-        return new Node.Template("chunk", 0, false, false, digest);
+        return new Node.Template("chunk", 0, false, false, false, digest);
     }
 }

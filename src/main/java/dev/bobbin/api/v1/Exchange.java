@@ -2,12 +2,16 @@ package dev.bobbin.api.v1;
 
 import dev.bobbin.api.AuthenticationFilter;
 import dev.bobbin.api.Field;
+import dev.bobbin.api.Submission;
 import dev.bobbin.gateway.Caller;
 import dev.bobbin.gateway.Refusal;
 import dev.bobbin.job.JobId;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One request's caller, parameters and headers. */
 final class Exchange {
@@ -47,6 +51,30 @@ final class Exchange {
 
     Field header(String name) {
         return Field.parameter(name, context.request().getHeader(name));
+    }
+
+    @Nullable
+    String key() {
+        Field header = Submission.keyHeader(context);
+        header.require(header.isPresent() || !flag("retryFailed"), "given with retryFailed");
+        return header.optional(Submission::key).orElse(null);
+    }
+
+    /** For a list of workflows or runs, whose ids have that prefix. */
+    @Nullable
+    String groupCursor(String prefix) {
+        return parameter("cursor")
+                .optional(field ->
+                        field.matching(Pattern.compile("[\\d~]+-" + prefix + "_\\w+"), "one that this list returned"))
+                .orElse(null);
+    }
+
+    int groupLimit() {
+        return parameter("limit").optional(field -> field.integer(1, 200)).orElse(50);
+    }
+
+    Optional<Long> since() {
+        return parameter("since").optional(field -> field.number(0, 1L << 50));
     }
 
     Duration waitLimit() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.api.Field;
+import dev.bobbin.gateway.Briefing;
 import dev.bobbin.gateway.JobRequest;
 import dev.bobbin.job.JobSpec;
 import dev.bobbin.job.JobSpec.Container;
@@ -80,10 +81,12 @@ public final class JobRequestReader {
 
     private final Map<String, String> secrets;
     private final Optional<Set<String>> prerequisites;
+    private final boolean isPass;
     private long totalBytes;
     private int totalParts;
 
-    private JobRequestReader(Map<String, String> secrets, Optional<Set<String>> prerequisites) {
+    private JobRequestReader(Map<String, String> secrets, Optional<Set<String>> prerequisites, boolean isPass) {
+        this.isPass = isPass;
         this.secrets = secrets;
         this.prerequisites = prerequisites;
     }
@@ -94,6 +97,15 @@ public final class JobRequestReader {
 
     /** In a workflow, a job may use the outputs of its prerequisites. */
     static JobRequest read(Field job, Optional<Set<String>> prerequisites) {
+        return read(job, prerequisites, false);
+    }
+
+    /** An incremental run's job may also use parts of its plan. */
+    static JobRequest readPass(Field job, Optional<Set<String>> prerequisites) {
+        return read(job, prerequisites, true);
+    }
+
+    private static JobRequest read(Field job, Optional<Set<String>> prerequisites, boolean isPass) {
         job.require(job.json().isObject(), "an object");
         Kind kind = job.get("kind")
                 .optional(field ->
@@ -104,7 +116,7 @@ public final class JobRequestReader {
                 .toList());
         Map<String, String> secrets = job.get("secretEnv")
                 .entries(MOST_VARIABLES, VARIABLE, VARIABLE_RULE, secret -> secret.text(VALUE_BYTES));
-        return new JobRequest(new JobRequestReader(secrets, prerequisites).spec(kind, job), secrets);
+        return new JobRequest(new JobRequestReader(secrets, prerequisites, isPass).spec(kind, job), secrets);
     }
 
     static List<String> fields(Kind kind) {
@@ -175,7 +187,7 @@ public final class JobRequestReader {
             Text address = value(item);
             item.require(
                     address.parts().stream()
-                            .allMatch(part -> part.source() == Source.LITERAL || part.source() == Source.OUTPUT),
+                            .noneMatch(part -> part.source() == Source.SECRET || part.source() == Source.REFERENCE),
                     "free of secrets and references");
             address.asLiteral().ifPresent(text -> ResourceListReader.uri(Field.parameter(item.path(), text)));
             addresses.add(address);
@@ -234,6 +246,9 @@ public final class JobRequestReader {
     private Part part(Field field) {
         if (!field.json().isObject()) {
             return new Part(Source.LITERAL, field.text(VALUE_BYTES));
+        }
+        if (isPass && field.json().has("plan")) {
+            return new Part(Source.PLAN, field.only(List.of("plan")).get("plan").oneOf(Briefing.PLACEHOLDERS));
         }
         field.only(
                 prerequisites.isPresent()

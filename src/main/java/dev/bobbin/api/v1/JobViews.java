@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.bobbin.api.Json;
+import dev.bobbin.gateway.Runs;
 import dev.bobbin.job.Activity;
 import dev.bobbin.job.Attempt;
 import dev.bobbin.job.Child;
@@ -51,7 +52,10 @@ public final class JobViews {
                 .put("createdAt", text(job.origin().ticket().createdAt()))
                 .put("endedAt", text(ended ? job.history().getLast().at() : null))
                 .put("idempotencyKey", job.origin().idempotencyKey())
-                .put("workflow", job.origin().workflow())
+                .put(
+                        "workflow",
+                        Runs.isId(job.origin().owner()) ? null : job.origin().owner())
+                .put("run", Runs.isId(job.origin().owner()) ? job.origin().owner() : null)
                 .put("retryOf", text(job.origin().retryOf()))
                 .put("retriedAs", text(job.retriedAs().orElse(null)));
         job.spec().labels().forEach(view.putObject("labels")::put);
@@ -204,6 +208,7 @@ public final class JobViews {
                         case LITERAL -> TextNode.valueOf(part.value());
                         case REFERENCE -> Json.object().put("ref", part.value());
                         case OUTPUT -> Json.object().put("output", part.value());
+                        case PLAN -> Json.object().put("plan", part.value());
                         case SECRET -> Json.object().put("secret", part.value());
                     });
         }

@@ -78,8 +78,8 @@ final class Params {
         return filled;
     }
 
-    /** Refuses a parameter or an output wherever its value would be read as code. */
-    private void refuseAsCode(Field job) {
+    /** Refuses a parameter, an output or a part of a plan wherever its value would be read as code. */
+    void refuseAsCode(Field job) {
         List<Field> code =
                 new ArrayList<>(shellScript(job.get("command")).stream().toList());
         Stream.of("mapper", "reducer", "combiner")
@@ -93,8 +93,9 @@ final class Params {
         });
         code.forEach(
                 field -> field.require(
-                        field.json().findValue("param") == null && field.json().findValue("output") == null,
-                        "free of parameters and outputs, which would be run as code. Give the value in env or as a further argument"));
+                        Stream.of("param", "output", "plan")
+                                .allMatch(name -> field.json().findValue(name) == null),
+                        "free of parameters, outputs and placeholders, which would be run as code. Give the value in env or as a further argument"));
     }
 
     /** The first operand after a shell's -c. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Field;
 import dev.bobbin.api.Json;
+import dev.bobbin.gateway.RunRequest;
 import dev.bobbin.gateway.WorkflowRequest;
 import dev.bobbin.gateway.WorkflowRequest.Member;
 import dev.bobbin.job.Outputs;
@@ -22,6 +23,7 @@ public final class WorkflowReader {
     static final List<String> FIELDS =
             List.of("jobs", "name", "params", "onFailure", "maxRunning", "timeout", "open", "suspended");
 
+    private static final String INCREMENTAL = "incremental";
     private static final int DEFAULT_MAX_RUNNING = 100;
     private static final Pattern JOB_NAME =
             Pattern.compile("[\\p{L}\\p{N}_]([\\p{L}\\p{M}\\p{N}_ .:=@+-]{0,98}[\\p{L}\\p{M}\\p{N}_])?");
@@ -67,11 +69,25 @@ public final class WorkflowReader {
         job.require(job.json().isObject(), "an object");
         job.get("name").matching(JOB_NAME, NAME_RULE);
         List<String> dependsOn = names(job.get("dependsOn"));
-        ObjectNode filled = params.fill(new Field(
-                job.path(),
-                Json.object().<ObjectNode>setAll((ObjectNode) job.json()).without("dependsOn")));
+        ObjectNode own =
+                Json.object().<ObjectNode>setAll((ObjectNode) job.json()).without("dependsOn");
+        if (job.json().path("kind").asText().equalsIgnoreCase(INCREMENTAL)) {
+            return step(new Field(job.path(), own.without("kind")), dependsOn, params);
+        }
+        ObjectNode filled = params.fill(new Field(job.path(), own));
         return new Member(
-                JobRequestReader.read(new Field(job.path(), filled), Optional.of(Set.copyOf(dependsOn))), dependsOn);
+                JobRequestReader.read(new Field(job.path(), filled), Optional.of(Set.copyOf(dependsOn))),
+                dependsOn,
+                null);
+    }
+
+    private static Member step(Field step, List<String> dependsOn, Params params) {
+        Field job = step.only(RunReader.FIELDS).get("job");
+        job.require(job.json().isObject(), "the job to run in each pass");
+        ObjectNode filled = params.fill(new Field(step.path(), ((ObjectNode) step.json()).without("job")));
+        filled.set("job", params.fill(job).set("name", filled.get("name")));
+        RunRequest run = RunReader.read(new Field(step.path(), filled), Optional.of(Set.copyOf(dependsOn)));
+        return new Member(run.job(), dependsOn, run.order());
     }
 
     /** One name may be given without a list. */

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
 import dev.bobbin.api.Json;
+import dev.bobbin.gateway.Runs;
 import dev.bobbin.job.Job;
 import dev.bobbin.workflow.Charter;
 import dev.bobbin.workflow.Node;
@@ -63,7 +64,8 @@ final class WorkflowViews {
                 .put("id", node.id().text())
                 .put("state", node.state().name())
                 .put("message", workflow.message(node))
-                .put("submittedAt", JobViews.text(node.startedAt()));
+                .put("submittedAt", JobViews.text(node.startedAt()))
+                .put("run", node.template().incremental() && node.startedAt() != null ? Runs.idOf(node) : null);
         node.dependsOn().forEach(view.putArray("dependsOn")::add);
         return view;
     }

@@ -3,7 +3,6 @@ package dev.bobbin.api.v1;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Bulkheads;
-import dev.bobbin.api.Field;
 import dev.bobbin.api.Json;
 import dev.bobbin.api.Submission;
 import dev.bobbin.gateway.Gateway;
@@ -26,7 +25,6 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /** Create, read, list and steer workflows. What stops work has no bulkhead. */
 @Path("/v1/workflows")
@@ -43,10 +41,8 @@ public class WorkflowsResource {
     @POST
     public Response create(RoutingContext context, InputStream body) {
         Exchange exchange = new Exchange(context, "dryRun", "retryFailed");
-        Field header = Submission.keyHeader(context);
-        String key = header.optional(Submission::key).orElse(null);
+        String key = exchange.key();
         boolean rerun = exchange.flag("retryFailed");
-        header.require(key != null || !rerun, "given with retryFailed");
         WorkflowRequest request = WorkflowReader.read(Json.read(Json.body(body, WorkflowReader.MAX_BODY_BYTES)));
         if (exchange.flag("dryRun")) {
             ObjectNode answer = Json.object();
@@ -67,13 +63,9 @@ public class WorkflowsResource {
     @GET
     public Response list(RoutingContext context) {
         Exchange exchange = new Exchange(context, "limit", "cursor");
-        int limit = exchange.parameter("limit")
-                .optional(field -> field.integer(1, 200))
-                .orElse(50);
-        String cursor = exchange.parameter("cursor")
-                .optional(field -> field.matching(Pattern.compile("[\\d~]+-wf_\\w+"), "one that this list returned"))
-                .orElse(null);
-        JobQuery.Page<Summary> page = bulkheads.list().call(() -> workflows.list(exchange.caller(), cursor, limit));
+        JobQuery.Page<Summary> page = bulkheads
+                .list()
+                .call(() -> workflows.list(exchange.caller(), exchange.groupCursor("wf"), exchange.groupLimit()));
         ObjectNode answer = Json.object();
         answer.putArray("workflows")
                 .addAll(page.jobs().stream().map(WorkflowViews::summary).toList());
@@ -84,7 +76,7 @@ public class WorkflowsResource {
     @Path("{id}")
     public Response read(RoutingContext context, String id) {
         Exchange exchange = new Exchange(context, "wait", "since", "state");
-        Optional<Long> since = exchange.parameter("since").optional(field -> field.number(0, 1L << 50));
+        Optional<Long> since = exchange.since();
         Set<State> states = JobsResource.states(exchange);
         Duration wait = exchange.waitLimit();
         Seen seen = bulkheads

@@ -1,0 +1,92 @@
+package dev.bobbin.api.v1;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.api.Bulkheads;
+import dev.bobbin.api.Json;
+import dev.bobbin.api.Submission;
+import dev.bobbin.gateway.Gateway;
+import dev.bobbin.gateway.JobQuery;
+import dev.bobbin.gateway.RunRequest;
+import dev.bobbin.gateway.Runs;
+import dev.bobbin.incremental.Run;
+import io.smallrye.common.annotation.RunOnVirtualThread;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.ws.rs.GET;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.InputStream;
+import java.time.Duration;
+
+/** Create, read, list and cancel incremental runs. */
+@Path("/v1/incremental-runs")
+@RunOnVirtualThread
+public class RunsResource {
+    private final Runs runs;
+    private final Bulkheads bulkheads;
+
+    RunsResource(Gateway gateway, Bulkheads bulkheads) {
+        this.runs = gateway.runs();
+        this.bulkheads = bulkheads;
+    }
+
+    @POST
+    public Response create(RoutingContext context, InputStream body) {
+        Exchange exchange = new Exchange(context, "retryFailed");
+        String key = exchange.key();
+        RunRequest request = RunReader.read(Json.read(body));
+        Runs.Made made = bulkheads
+                .submit()
+                .call(() -> key != null && exchange.flag("retryFailed")
+                        ? runs.createOrRerun(exchange.caller(), request, key)
+                        : runs.create(exchange.caller(), request, key));
+        return reply(made.replay() ? 200 : 201, made.run())
+                .header(
+                        "Location",
+                        "/v1/incremental-runs/" + made.run().charter().id())
+                .header(Submission.REPLAYED, made.replay())
+                .build();
+    }
+
+    @GET
+    public Response list(RoutingContext context) {
+        Exchange exchange = new Exchange(context, "limit", "cursor");
+        JobQuery.Page<Run> page = bulkheads
+                .list()
+                .call(() -> runs.list(exchange.caller(), exchange.groupCursor("run"), exchange.groupLimit()));
+        ObjectNode answer = Json.object();
+        answer.putArray("runs").addAll(page.jobs().stream().map(RunViews::of).toList());
+        return Json.reply(200, answer.put("cursor", page.cursor())).build();
+    }
+
+    @GET
+    @Path("{id}")
+    public Response read(RoutingContext context, String id) {
+        Exchange exchange = new Exchange(context, "wait", "since");
+        long since = exchange.since().orElse(Long.MAX_VALUE);
+        Duration wait = exchange.waitLimit();
+        Run run = bulkheads.status().call(() -> runs.find(exchange.caller(), id));
+        return reply(200, runs.await(run, seen -> seen.revision() > since, wait))
+                .build();
+    }
+
+    @GET
+    @Path("{id}/plan")
+    public Response plan(RoutingContext context, String id) {
+        return Response.ok(
+                        bulkheads.status().call(() -> runs.latestPlan(new Exchange(context).caller(), id)),
+                        MediaType.APPLICATION_JSON)
+                .build();
+    }
+
+    @POST
+    @Path("{id}/cancel")
+    public Response cancel(RoutingContext context, String id) {
+        return reply(200, runs.cancel(new Exchange(context).caller(), id)).build();
+    }
+
+    private static Response.ResponseBuilder reply(int status, Run run) {
+        return Json.reply(status, RunViews.of(run)).header("Cache-Control", "no-store");
+    }
+}

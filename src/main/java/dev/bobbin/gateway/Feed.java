@@ -1,0 +1,103 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.incremental.DataFile;
+import dev.bobbin.incremental.Ledger;
+import dev.bobbin.incremental.Partition;
+import dev.bobbin.incremental.Survey.Found;
+import dev.bobbin.incremental.Terms;
+import dev.bobbin.incremental.Unplannable;
+import dev.bobbin.location.Tree;
+import dev.bobbin.protocol.Sha256;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** One input, for one survey: dated folders, or the days that a run in mode preserve has committed. */
+final class Feed {
+    final Tree tree;
+    private final int place;
+    private final Terms.Input input;
+    private final Instant now;
+    private final DatedFolders dated;
+    private final Optional<NavigableMap<LocalDate, String>> committed;
+
+    Feed(Tree tree, int place, Terms.Input input, Instant now) {
+        this.tree = tree;
+        this.place = place;
+        this.input = input;
+        this.now = now;
+        dated = new DatedFolders(tree);
+        committed = dated.topFolders().contains(OutputRoot.PRIVATE)
+                ? new OutputRoot(tree).ledger().map(this::days)
+                : Optional.empty();
+    }
+
+    /** A call for each of those days that has a folder. */
+    List<Supplier<Optional<Found>>> listings(NavigableSet<LocalDate> days) {
+        return committed.orElseGet(() -> dated.foldersOf(days)).entrySet().stream()
+                .filter(day -> days.contains(day.getKey()))
+                .<Supplier<Optional<Found>>>map(day -> () -> list(day.getKey(), day.getValue()))
+                .toList();
+    }
+
+    boolean isComplete(LocalDate day) {
+        return listings(new TreeSet<>(List.of(day))).stream()
+                .anyMatch(listing -> listing.get().filter(Found::complete).isPresent());
+    }
+
+    Optional<LocalDate> first(Comparator<LocalDate> order, Predicate<LocalDate> test) {
+        return committed.isPresent()
+                ? committed.get().keySet().stream().sorted(order).filter(test).findFirst()
+                : dated.first(order, test);
+    }
+
+    Stream<String> ignored() {
+        return dated.ignored();
+    }
+
+    private Optional<Found> list(LocalDate day, String folder) {
+        List<DataFile> files = tree.files(folder);
+        if (files.isEmpty()) {
+            return Optional.empty();
+        }
+        List<DataFile> data = DataFile.dataAmong(files).stream()
+                .filter(file -> !file.name().equals(input.marker()))
+                .toList();
+        String listing = data.stream()
+                .map(file -> file.size() + " " + file.modified() + " " + file.etag() + " " + file.name())
+                .collect(Collectors.joining("\n"));
+        return Optional.of(new Found(
+                new Partition(
+                        day,
+                        place,
+                        tree.root().path(folder),
+                        data.stream().mapToLong(DataFile::size).sum(),
+                        Sha256.of(listing).substring(0, 24)),
+                committed.isPresent() || input.isComplete(files, now),
+                data.stream().mapToLong(DataFile::modified).max().orElse(0),
+                data.stream()
+                        .filter(file -> file.size() > 0)
+                        .findFirst()
+                        .map(file -> Tree.join(folder, file.name()))
+                        .orElse(null)));
+    }
+
+    private NavigableMap<LocalDate, String> days(Ledger ledger) {
+        if (ledger.mode() != Terms.Mode.PRESERVE) {
+            throw Unplannable.because(input.path() + " is the output of a run in mode collapse, and has no days.");
+        }
+        NavigableMap<LocalDate, String> days = new TreeMap<>();
+        ledger.shown().forEach(output -> days.put(output.range().last(), output.folder()));
+        return days;
+    }
+}

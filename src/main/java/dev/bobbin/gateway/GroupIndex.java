@@ -1,0 +1,122 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.job.Group;
+import dev.bobbin.job.JobId;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.Listing;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds workflows, or runs: those that still owe something, those of a user, and those that may have planned a job's id. */
+final class GroupIndex {
+    private static final String UNSETTLED = "unsettled/";
+    private static final String PLANNED = "planned/";
+
+    /** No creation takes this long between its marker and its record. */
+    private static final Duration ABANDONED = Duration.ofDays(1);
+
+    private static final byte[] EMPTY = {};
+
+    private final BlobStore store;
+    private final String root;
+
+    private GroupIndex(BlobStore store, String root) {
+        this.store = store;
+        this.root = root;
+    }
+
+    static GroupIndex ofWorkflows(BlobStore store) {
+        return new GroupIndex(store, "workflows/");
+    }
+
+    static GroupIndex ofRuns(BlobStore store) {
+        return new GroupIndex(store, "runs/");
+    }
+
+    record Listed(String id, String time) {
+        /** Of two creations that raced with one key, only one's entries stand for it. */
+        boolean isOf(Group group) {
+            return time.equals(Index.newestFirst(group.createdAt()));
+        }
+    }
+
+    /** The writes that come before its record. */
+    List<Runnable> announce(Group group) {
+        return Stream.concat(Stream.of(root + UNSETTLED + group.id()), listings(group))
+                .map(this::marking)
+                .toList();
+    }
+
+    /** For a creation that has lost to one of another moment. */
+    void withdraw(Group loser) {
+        listings(loser).forEach(store::delete);
+    }
+
+    /** The write that comes before a batch of jobs, whose ids share their seconds. */
+    Runnable plan(String workflow, JobId anyOfBatch) {
+        return marking(root + PLANNED + anyOfBatch.seconds() + "/" + workflow);
+    }
+
+    List<String> planners(JobId id) {
+        return idsUnder(root + PLANNED + id.seconds() + "/");
+    }
+
+    List<String> unsettled() {
+        return idsUnder(root + UNSETTLED);
+    }
+
+    void settle(String id) {
+        store.delete(root + UNSETTLED + id);
+    }
+
+    /** For a marker with no record. A replay writes it anew, and so keeps it. */
+    void dropIfAbandoned(String id, Runnable first) {
+        store.read(root + UNSETTLED + id)
+                .filter(marker -> marker.age().compareTo(ABANDONED) > 0)
+                .ifPresent(marker -> {
+                    first.run();
+                    store.delete(root + UNSETTLED + id, marker.version().etag());
+                });
+    }
+
+    /** Newest first. An admin gets everyone's. The cursor is the last name of the page before. */
+    <T> JobQuery.Page<T> list(Caller caller, @Nullable String cursor, int limit, Function<Listed, Optional<T>> read) {
+        String facet = facet(caller.admin() ? null : caller.user());
+        List<String> names = Listing.of(store, facet)
+                .map(blob -> blob.name().substring(facet.length()))
+                .dropWhile(name -> cursor != null && name.compareTo(cursor) <= 0)
+                .limit(limit + 1L)
+                .toList();
+        List<Listed> page = names.stream()
+                .limit(limit)
+                .map(name -> name.split("-", 2))
+                .map(parts -> new Listed(parts[1], parts[0]))
+                .toList();
+        return new JobQuery.Page<>(
+                Parallel.map(page, read).stream().flatMap(Optional::stream).toList(),
+                names.size() > limit ? names.get(limit - 1) : null);
+    }
+
+    private List<String> idsUnder(String prefix) {
+        return Listing.of(store, prefix)
+                .map(blob -> blob.name().substring(prefix.length()))
+                .toList();
+    }
+
+    private Runnable marking(String name) {
+        return () -> store.put(name, EMPTY);
+    }
+
+    private Stream<String> listings(Group group) {
+        return Stream.of(facet(null), facet(group.user()))
+                .map(facet -> facet + Index.newestFirst(group.createdAt()) + "-" + group.id());
+    }
+
+    private String facet(@Nullable String user) {
+        return root + (user == null ? "all/" : "user/" + user + "/");
+    }
+}

@@ -1,0 +1,136 @@
+package dev.bobbin.gateway;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.bobbin.incremental.DateRange;
+import dev.bobbin.incremental.Ledger;
+import dev.bobbin.incremental.Partition;
+import dev.bobbin.incremental.Plan;
+import dev.bobbin.incremental.Terms;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A plan as the Plan schema of docs/openapi.yaml has it, for a caller and for a job. It is streamed, since it can be large. */
+public final class PlanDocument {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    private final Briefing briefing;
+    private final JsonGenerator json;
+
+    private PlanDocument(Briefing briefing, JsonGenerator json) {
+        this.briefing = briefing;
+        this.json = json;
+    }
+
+    /** A dry run has no pass. */
+    public static byte[] of(Briefing briefing, @Nullable String pass) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = JSON.createGenerator(bytes)) {
+            new PlanDocument(briefing, json).write(pass);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private void write(@Nullable String pass) throws IOException {
+        Plan plan = briefing.plan();
+        json.writeStartObject();
+        json.writeStringField("mode", briefing.terms().mode().text());
+        range("window", plan.window());
+        range("currentDateRange", plan.range());
+        json.writeBooleanField("upToDate", plan.isUpToDate());
+        json.writeBooleanField("needsAnotherPass", plan.sequel() == Plan.Sequel.ANOTHER_PASS);
+        json.writeStringField("reason", plan.reason());
+        json.writeNumberField("bytesToRead", plan.bytesToRead());
+        json.writeNumberField("bytesFromScratch", plan.bytesFromScratch());
+        json.writeNumberField("bytesSaved", plan.bytesFromScratch() - plan.bytesToRead());
+        json.writeNumberField("numReducers", plan.reducers());
+        json.writeStringField(
+                "output",
+                pass == null || plan.isUpToDate() ? null : briefing.root().path(Ledger.folderOf(pass)));
+        previous(plan.previous());
+        partitions("newInputs", plan.newInputs());
+        partitions("oldInputs", plan.oldInputs());
+        partitions("inputsToProcess", plan.inputs());
+        schemas();
+        json.writeArrayFieldStart("days");
+        for (Plan.Day day : plan.days()) {
+            json.writeStartObject();
+            json.writeStringField("date", day.date().toString());
+            json.writeStringField("action", day.action().name().toLowerCase(Locale.ROOT));
+            json.writeNumberField("bytes", day.bytes());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeFieldName("ignored");
+        json.writeArray(
+                briefing.ignored().toArray(String[]::new), 0, briefing.ignored().size());
+        json.writeEndObject();
+    }
+
+    private void range(String name, DateRange range) throws IOException {
+        json.writeObjectFieldStart(name);
+        json.writeStringField("startDate", range.first().toString());
+        json.writeStringField("endDate", range.last().toString());
+        json.writeEndObject();
+    }
+
+    private void previous(Plan.@Nullable Previous previous) throws IOException {
+        json.writeFieldName("previousOutput");
+        if (previous == null) {
+            json.writeNull();
+            return;
+        }
+        startDated(previous.range().last(), briefing.root().path(previous.folder()), previous.bytes());
+        json.writeEndObject();
+    }
+
+    private void partitions(String name, List<Partition> partitions) throws IOException {
+        json.writeArrayFieldStart(name);
+        for (Partition partition : partitions) {
+            startDated(partition.date(), partition.path(), partition.bytes());
+            json.writeStringField(
+                    "input", briefing.terms().inputs().get(partition.input()).path());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+    }
+
+    private void startDated(LocalDate date, String path, long bytes) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("date", date.toString());
+        json.writeStringField("path", path);
+        json.writeNumberField("bytes", bytes);
+    }
+
+    private void schemas() throws IOException {
+        ObjectNode byPath = JSON.createObjectNode();
+        for (Terms.Input input : briefing.terms().inputs()) {
+            Optional.ofNullable(briefing.schemas().get(input.path()))
+                    .flatMap(PlanDocument::parse)
+                    .ifPresent(schema -> byPath.set(input.path(), schema));
+        }
+        json.writeFieldName("inputSchemas");
+        json.writeTree(JSON.createArrayNode().addAll(byPath.valueStream().toList()));
+        json.writeFieldName("inputSchemasByPath");
+        json.writeTree(byPath);
+    }
+
+    private static Optional<JsonNode> parse(String schema) {
+        try {
+            return Optional.of(JSON.readTree(schema)).filter(tree -> !tree.isMissingNode());
+        } catch (JsonProcessingException damaged) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.incremental.Commit;
+import dev.bobbin.incremental.Ledger;
+import dev.bobbin.incremental.News;
+import dev.bobbin.incremental.Partition;
+import dev.bobbin.incremental.Plan;
+import dev.bobbin.incremental.Run;
+import dev.bobbin.incremental.RunRules;
+import dev.bobbin.incremental.Unplannable;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.Observation;
+import dev.bobbin.job.Text;
+import dev.bobbin.job.Ticket;
+import dev.bobbin.location.Denied;
+import dev.bobbin.location.Locations.Access;
+import dev.bobbin.protocol.Sha256;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.StorageException;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+
+/** Takes the step that a run owes. Any of them may be repeated, or taken by two gateways at once. */
+final class RunSteps {
+    private static final int VALUE_BYTES = 130_000;
+
+    private final RunRecords runs;
+    private final JobRecords jobs;
+    private final Resources resources;
+    private final Submitter submitter;
+    private final Advancer advancer;
+    private final Watches watches;
+    private final Gateway.Options options;
+
+    RunSteps(
+            BlobStore store,
+            Resources resources,
+            Submitter submitter,
+            Advancer advancer,
+            Watches watches,
+            Gateway.Options options) {
+        this.runs = new RunRecords(store);
+        this.jobs = new JobRecords(store);
+        this.resources = resources;
+        this.submitter = submitter;
+        this.advancer = advancer;
+        this.watches = watches;
+        this.options = options;
+    }
+
+    /** Empty if there is only waiting. */
+    Optional<News> take(RunRules.Step step, Run run) {
+        try {
+            return switch (step) {
+                case PLAN -> Optional.of(plan(run));
+                case FOLLOW -> follow(run);
+                case COMMIT -> Optional.of(commit(run));
+                case CLEAN -> Optional.of(clean(run));
+                case WAIT, SETTLE -> Optional.empty();
+            };
+        } catch (Unplannable e) {
+            String why = String.valueOf(e.getMessage());
+            return Optional.of(e.wantsInput() ? new News.Starved(why) : new News.Unfit(why));
+        } catch (Denied | Refusal e) {
+            return Optional.of(new News.Unfit(String.valueOf(e.getMessage())));
+        } catch (StorageException e) {
+            // A run may give up on a commit, and never on a job that may be running.
+            if (step == RunRules.Step.FOLLOW) {
+                throw e;
+            }
+            return Optional.of(new News.Trouble(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private News plan(Run run) {
+        Surveyor surveyor = surveyor(run);
+        Briefing briefing = surveyor.brief(Objects.requireNonNullElseGet(run.window(), surveyor::window));
+        Plan plan = briefing.plan();
+        Ticket ticket = Ticket.draw(options.clock().instant(), options.random());
+        String id = plan.range().last().format(DateTimeFormatter.BASIC_ISO_DATE) + "-" + ticket.nonce();
+        if (plan.isUpToDate()) {
+            surveyor.publish();
+        }
+        runs.savePlan(run, id, briefing);
+        return new News.Planned(
+                id,
+                plan,
+                ticket,
+                briefing.result(plan.previous() == null ? "" : plan.previous().folder()));
+    }
+
+    /** A job that is to be cancelled gets a record too, since another gateway may be making it. */
+    private Optional<News> follow(Run run) {
+        Ticket ticket = run.pass().ticket();
+        Optional<StoredJob> stored = jobs.read(ticket);
+        if (stored.isEmpty()) {
+            return submitter
+                            .submit(ticket, run.charter().user(), run.charter().id(), request(run))
+                            .isPresent()
+                    ? follow(run)
+                    : Optional.of(new News.Redrawn(Ticket.draw(options.clock().instant(), options.random())));
+        }
+        StoredJob job =
+                run.halt() == null ? stored.get() : advancer.apply(stored.get(), new Observation.CancelRequested());
+        if (job.job().state().isFinal()) {
+            return Optional.of(new News.JobEnded(
+                    job.job().state(), WorkflowJobs.verdict(job.job().message())));
+        }
+        watches.nudge(job);
+        return Optional.empty();
+    }
+
+    private JobRequest request(Run run) {
+        String pass = run.pass().id();
+        Briefing briefing = runs.plan(run, pass);
+        JobSpec spec = run.charter().job().filled(Text.Source.PLAN, name -> {
+            String value = briefing.placeholder(name, pass);
+            if (value.getBytes(UTF_8).length > VALUE_BYTES) {
+                throw Unplannable.because("The plan's " + name + " come to more than " + VALUE_BYTES + " bytes. Read "
+                        + Briefing.FILE + " instead, or set maxDaysToProcess.");
+            }
+            return value;
+        });
+        WorkflowJobs.recheck(spec, "the plan");
+        byte[] file = PlanDocument.of(briefing, pass);
+        resources.stage(run.charter().user(), file);
+        List<JobSpec.Resource> files = new ArrayList<>(spec.resources());
+        files.add(new JobSpec.Resource(Briefing.FILE, false, Sha256.of(file), null));
+        // A second attempt would find the first one's files in its folder, so the run does the retrying.
+        return new JobRequest(spec.with(files, spec.patience().withoutRetries()), run.secrets());
+    }
+
+    private News commit(Run run) {
+        String pass = run.pass().id();
+        Briefing briefing = runs.plan(run, pass);
+        while (true) {
+            Surveyor surveyor = surveyor(run);
+            surveyor.publish();
+            Optional<Ledger.Verdict> verdict = surveyor.ledger.verdictOn(pass);
+            if (verdict.isEmpty()) {
+                Ledger next = review(run, briefing, surveyor).decide(surveyor.root.tree.files(Ledger.folderOf(pass)));
+                if (!surveyor.root.commit(next, pass)) {
+                    continue;
+                }
+                surveyor.root.publish(next);
+                verdict = next.verdictOn(pass);
+            }
+            return new News.Decided(verdict.orElseThrow(), briefing.result(Ledger.folderOf(pass)));
+        }
+    }
+
+    private News clean(Run run) {
+        Surveyor surveyor = surveyor(run);
+        surveyor.root.tree.delete(Ledger.folderOf(run.pass().id()));
+        return new News.Cleaned(
+                run.halt() != null
+                        ? null
+                        : review(run, runs.plan(run, run.pass().id()), surveyor)
+                                .staleness()
+                                .orElse(null));
+    }
+
+    private static Commit review(Run run, Briefing briefing, Surveyor surveyor) {
+        Plan plan = briefing.plan();
+        return new Commit(
+                run.terms(), plan, run.pass().id(), surveyor.survey(plan.window(), Partition.daysOf(plan.oldInputs())));
+    }
+
+    private Surveyor surveyor(Run run) {
+        return new Surveyor(
+                options.locations(),
+                run.charter().user(),
+                run.terms(),
+                Access.WRITE,
+                options.clock().instant());
+    }
+}

@@ -1,0 +1,225 @@
+package dev.bobbin.gateway;
+
+import dev.bobbin.incremental.DataFile;
+import dev.bobbin.incremental.DateRange;
+import dev.bobbin.incremental.Ledger;
+import dev.bobbin.incremental.Output;
+import dev.bobbin.incremental.Partition;
+import dev.bobbin.incremental.Plan;
+import dev.bobbin.incremental.Survey;
+import dev.bobbin.incremental.Survey.Found;
+import dev.bobbin.incremental.Terms;
+import dev.bobbin.incremental.Unplannable;
+import dev.bobbin.location.Address;
+import dev.bobbin.location.AvroHeader;
+import dev.bobbin.location.Locations;
+import dev.bobbin.location.Tree;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.Future;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Lists what a plan depends on, once, as one user: the window's days, the outputs that overlap it, and what those would subtract. */
+final class Surveyor {
+    private static final int MOST_PARTITIONS = 100_000;
+    private static final int IGNORED_SHOWN = 20;
+
+    final OutputRoot root;
+    final Ledger ledger;
+    private final Terms terms;
+    private final List<Feed> feeds;
+
+    private final NavigableSet<LocalDate> listed = new TreeSet<>();
+    private final List<Found> found = new ArrayList<>();
+    private final List<String> doubts = new ArrayList<>();
+
+    Surveyor(Locations locations, String user, Terms terms, Locations.Access toOutput, Instant now) {
+        this.terms = terms;
+        List<Tree> inputs = open(locations, user, terms, toOutput);
+        root = new OutputRoot(inputs.getLast());
+        Future<Optional<Ledger>> reading = Parallel.start(root::ledger);
+        feeds = Parallel.map(
+                IntStream.range(0, terms.inputs().size()).boxed().toList(),
+                i -> new Feed(inputs.get(i), i, terms.inputs().get(i), now));
+        ledger = Parallel.join(reading).orElseGet(() -> Ledger.empty(terms.mode()));
+        if (ledger.mode() != terms.mode()) {
+            throw Unplannable.because(
+                    terms.output() + " was made in mode " + ledger.mode().text() + ".");
+        }
+    }
+
+    /** The inputs, and then the output. Makes no call, and throws {@link Denied}. */
+    static List<Tree> open(Locations locations, String user, Terms terms, Locations.Access toOutput) {
+        return Stream.concat(
+                        terms.inputs().stream()
+                                .map(input -> locations.open(user, Address.of(input.path()), Locations.Access.READ)),
+                        Stream.of(locations.open(user, Address.of(terms.output()), toOutput)))
+                .toList();
+    }
+
+    /** Finishes what the last commit may have left undone. */
+    void publish() {
+        root.publish(ledger);
+    }
+
+    DateRange window() {
+        return terms.window()
+                .resolve(
+                        () -> feeds.getFirst()
+                                .first(
+                                        Comparator.naturalOrder(),
+                                        day -> feeds.stream().allMatch(feed -> feed.isComplete(day)))
+                                .orElseThrow(() -> noData("There is no day that is complete in every input.")),
+                        () ->
+                                Parallel.map(feeds, feed -> feed.first(Comparator.reverseOrder(), feed::isComplete))
+                                        .stream()
+                                        .flatMap(Optional::stream)
+                                        .max(Comparator.naturalOrder())
+                                        .orElseThrow(() -> noData("No input has a complete day.")));
+    }
+
+    /** The further days are listed whether or not a new plan would need them. */
+    Survey survey(DateRange window, List<LocalDate> further) {
+        requireRoom(window.length());
+        Future<List<Output>> intact = Parallel.start(() -> intactOutputs(window));
+        list(Stream.concat(window.days(), further.stream()).toList());
+        List<Output> outputs = new ArrayList<>(Parallel.join(intact));
+        if (terms.mode() == Terms.Mode.PRESERVE) {
+            outputs.addAll(foreignDays(window));
+        } else {
+            foreignOutput(window).ifPresent(outputs::add);
+            list(new Survey(window, found, ledger, outputs, doubts).daysToSubtract(terms));
+        }
+        return new Survey(window, List.copyOf(found), ledger, outputs, List.copyOf(doubts));
+    }
+
+    Briefing brief(DateRange window) {
+        Survey survey = survey(window, List.of());
+        Plan plan = Plan.of(terms, survey);
+        Set<Partition> read = Set.copyOf(plan.inputs());
+        List<Optional<Map.Entry<String, String>>> schemas = Parallel.map(
+                IntStream.range(0, feeds.size()).boxed().toList(),
+                i -> survey.found().stream()
+                        .filter(one -> one.partition().input() == i
+                                && one.firstFile() != null
+                                && read.contains(one.partition()))
+                        .max(Comparator.comparing(one -> one.partition().date()))
+                        .map(one -> AvroHeader.of(feeds.get(i).tree, Objects.requireNonNull(one.firstFile()))
+                                .get("avro.schema"))
+                        .map(schema -> Map.entry(terms.inputs().get(i).path(), schema)));
+        return new Briefing(
+                terms,
+                root.tree.root(),
+                plan,
+                schemas.stream()
+                        .flatMap(Optional::stream)
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
+                feeds.stream().flatMap(Feed::ignored).limit(IGNORED_SHOWN).toList());
+    }
+
+    private void list(List<LocalDate> wanted) {
+        NavigableSet<LocalDate> days = new TreeSet<>(wanted);
+        days.removeAll(listed);
+        listed.addAll(days);
+        requireRoom(listed.size());
+        Parallel.map(
+                        Parallel.map(feeds, feed -> feed.listings(days)).stream()
+                                .flatMap(List::stream)
+                                .toList(),
+                        Supplier::get)
+                .forEach(one -> one.ifPresent(found::add));
+    }
+
+    private List<Output> intactOutputs(DateRange window) {
+        return Parallel.map(
+                        ledger.outputs().stream()
+                                .filter(output -> output.range().overlaps(window))
+                                .toList(),
+                        output -> Optional.of(output).filter(root::isIntact))
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    /** Hourglass's latest, until Bobbin has a complete one of its own. */
+    private Optional<Output> foreignOutput(DateRange window) {
+        Optional<String> folder = ledger.shown().isEmpty()
+                ? root.tree.folders("").stream()
+                        .filter(name -> name.matches("\\d{8}"))
+                        .max(Comparator.naturalOrder())
+                : Optional.empty();
+        List<DataFile> files =
+                folder.map(root.tree::files).map(DataFile::dataAmong).orElse(List.of());
+        Optional<DateRange> range = files.stream()
+                .findFirst()
+                .flatMap(file -> hourglassRange(AvroHeader.of(root.tree, Tree.join(folder.orElseThrow(), file.name()))))
+                .filter(days -> days.overlaps(window) && days.length() * feeds.size() <= MOST_PARTITIONS / 2);
+        return range.flatMap(days -> {
+            list(days.days().toList());
+            List<Found> inputs = found.stream()
+                    .filter(one -> days.contains(one.partition().date()))
+                    .toList();
+            Optional<Output> output = Output.foreign(folder.orElseThrow(), days, files, inputs)
+                    .filter(any -> inputs.size() == days.length() * feeds.size());
+            if (output.isEmpty()) {
+                doubts.add("Hourglass's output for " + days
+                        + " is not reused, because some of its input is missing or newer than it.");
+            }
+            return output;
+        });
+    }
+
+    private List<Output> foreignDays(DateRange window) {
+        NavigableSet<LocalDate> days = window.days().collect(Collectors.toCollection(TreeSet::new));
+        ledger.outputs().forEach(output -> days.remove(output.range().last()));
+        Map<LocalDate, List<Found>> inputs = found.stream()
+                .collect(Collectors.groupingBy(one -> one.partition().date()));
+        return Parallel.map(
+                        new DatedFolders(root.tree).foldersOf(days).entrySet(),
+                        day -> Output.foreign(
+                                day.getValue(),
+                                new DateRange(day.getKey(), day.getKey()),
+                                DataFile.dataAmong(root.tree.files(day.getValue())),
+                                inputs.getOrDefault(day.getKey(), List.of())))
+                .stream()
+                .flatMap(Optional::stream)
+                .toList();
+    }
+
+    private static Optional<DateRange> hourglassRange(Map<String, String> header) {
+        List<LocalDate> ends = Stream.of("start", "end")
+                .map(end -> header.getOrDefault("hourglass.date." + end, ""))
+                .filter(millis -> millis.matches("-?\\d{1,14}"))
+                .map(millis -> LocalDate.ofInstant(Instant.ofEpochMilli(Long.parseLong(millis)), ZoneOffset.UTC))
+                .toList();
+        return ends.size() == 2
+                ? Optional.of(new DateRange(ends.getFirst(), ends.getLast())).filter(range -> range.length() > 0)
+                : Optional.empty();
+    }
+
+    private void requireRoom(long days) {
+        if (days * feeds.size() > MOST_PARTITIONS) {
+            throw Unplannable.because("A plan covers at most " + MOST_PARTITIONS + " partitions, and this one has "
+                    + days + " days of " + feeds.size() + " inputs.");
+        }
+    }
+
+    private Unplannable noData(String problem) {
+        Terms.Input input = terms.inputs().getFirst();
+        return Unplannable.forWantOfInput(problem + " A day is a folder such as 2027/01/31 or dt=2027-01-31 in "
+                + input.path() + ", with a " + input.marker() + " file or, if quietPeriod is set, no recent change.");
+    }
+}

@@ -1,0 +1,49 @@
+package dev.bobbin.incremental;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A result, and exactly what it was made from. Its folder is never written again.
+ *
+ * @param folder relative to the output's root
+ */
+public record Output(
+        String folder,
+        DateRange range,
+        Role role,
+        @Nullable String version,
+        List<Partition> holds,
+        List<DataFile> files) {
+
+    public enum Role {
+        COMPLETE,
+        /** It lacks part of its window. A further pass builds on it, and no reader is shown it. */
+        INTERIM,
+        /** Complete, and written by Hourglass. Bobbin never removes it. */
+        FOREIGN
+    }
+
+    /** Hourglass records only the dates, so its output is believed only if no input of those is newer than it. */
+    public static Optional<Output> foreign(
+            String folder, DateRange range, List<DataFile> files, List<Survey.Found> inputs) {
+        long written = files.stream().mapToLong(DataFile::modified).min().orElse(Long.MIN_VALUE);
+        return files.isEmpty() || inputs.stream().anyMatch(found -> !found.complete() || found.modified() > written)
+                ? Optional.empty()
+                : Optional.of(new Output(
+                        folder,
+                        range,
+                        Role.FOREIGN,
+                        null,
+                        inputs.stream()
+                                .map(Survey.Found::partition)
+                                .sorted(Partition.ORDER)
+                                .toList(),
+                        files));
+    }
+
+    public long bytes() {
+        return files.stream().mapToLong(DataFile::size).sum();
+    }
+}

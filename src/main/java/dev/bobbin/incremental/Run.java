@@ -1,0 +1,74 @@
+package dev.bobbin.incremental;
+
+import dev.bobbin.job.Group;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.JobSpec;
+import dev.bobbin.job.State;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An incremental run's record. Only {@link RunRules} makes one from another.
+ *
+ * @param window fixed by the first plan
+ * @param passes the latest
+ * @param plan the id of the latest
+ * @param failures passes in a row whose jobs failed
+ * @param discards passes in a row whose input changed under them
+ * @param halt how it is to end, once no pass is under way
+ * @param output the folder that has its result, once it has succeeded
+ * @param secrets erased at its end
+ */
+public record Run(
+        Charter charter,
+        long revision,
+        State state,
+        String message,
+        @Nullable DateRange window,
+        List<Pass> passes,
+        @Nullable String plan,
+        int failures,
+        int discards,
+        @Nullable Halt halt,
+        @Nullable Instant notBefore,
+        @Nullable Instant endedAt,
+        @Nullable String output,
+        Map<String, String> secrets) {
+
+    /** The part that is fixed when it is accepted. The job still has its placeholders. */
+    public record Charter(
+            String id,
+            String user,
+            Instant createdAt,
+            String requestHash,
+            @Nullable String rerunOf,
+            @Nullable Owner owner,
+            Order order,
+            JobSpec job)
+            implements Group {}
+
+    /** The workflow that it is a step of, with that step's name and id. */
+    public record Owner(String workflow, String name, JobId id) {}
+
+    public record Halt(State state, String message) {}
+
+    public static Run accepted(Charter charter, Map<String, String> secrets) {
+        return new Run(
+                charter, 1, State.READY, "Planning.", null, List.of(), null, 0, 0, null, null, null, null, secrets);
+    }
+
+    public Terms terms() {
+        return charter.order.terms();
+    }
+
+    public Pass pass() {
+        return passes.getLast();
+    }
+
+    @Override
+    public String toString() {
+        return charter.id + " " + state + ": " + message;
+    }
+}

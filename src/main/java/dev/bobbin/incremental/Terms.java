@@ -1,0 +1,81 @@
+package dev.bobbin.incremental;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to plan.
+ *
+ * @param retention how many outputs, or in {@link Mode#PRESERVE} days, are kept
+ * @param version outputs of another are not reused. Without one, any are
+ */
+public record Terms(
+        Mode mode,
+        List<Input> inputs,
+        String output,
+        Window window,
+        boolean reuse,
+        boolean canSubtract,
+        int maxDays,
+        boolean failOnMissing,
+        Reducers reducers,
+        int retention,
+        @Nullable String version) {
+
+    public static final int UNLIMITED = Integer.MAX_VALUE;
+
+    public enum Mode {
+        /** One output for the whole window. */
+        COLLAPSE,
+        /** One output for each day. */
+        PRESERVE;
+
+        public String text() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public record Input(
+            String path, String marker, @Nullable Duration quietPeriod) {
+        /** Of all the files in a day's folder, hidden ones too. */
+        public boolean isComplete(List<DataFile> files, Instant now) {
+            return files.stream().anyMatch(file -> file.name().equals(marker))
+                    || (quietPeriod != null
+                            && files.stream()
+                                    .allMatch(file -> !file.name().contains("_temporary/")
+                                            && file.modified()
+                                                    <= now.minus(quietPeriod).toEpochMilli()));
+        }
+    }
+
+    /** The bytes are for one reducer. */
+    public record Reducers(@Nullable Integer fixed, long inputBytes, long previousBytes) {
+        int needed(long input, long previous) {
+            double share = (double) input / inputBytes + (double) previous / previousBytes;
+            return fixed != null ? fixed : (int) Math.max(1, Math.ceil(share));
+        }
+    }
+
+    public Terms withVersionIfAbsent(String fallback) {
+        return new Terms(
+                mode,
+                inputs,
+                output,
+                window,
+                reuse,
+                canSubtract,
+                maxDays,
+                failOnMissing,
+                reducers,
+                retention,
+                Objects.requireNonNullElse(version, fallback));
+    }
+
+    boolean accepts(Output made) {
+        return version == null || made.version() == null || version.equals(made.version());
+    }
+}

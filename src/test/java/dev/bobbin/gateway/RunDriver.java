@@ -1,0 +1,118 @@
+package dev.bobbin.gateway;
+
+import static dev.bobbin.gateway.World.ALICE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.api.v1.RunReader;
+import dev.bobbin.incremental.Pass;
+import dev.bobbin.incremental.Run;
+import dev.bobbin.incremental.Terms;
+import dev.bobbin.job.State;
+import dev.bobbin.testing.Api;
+import dev.bobbin.testing.Unchecked;
+import dev.bobbin.testing.Warehouse;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Starts incremental runs in a world, and plays their jobs. */
+final class RunDriver {
+    private final World world;
+    private final Warehouse data;
+
+    RunDriver(World world, Warehouse data) {
+        this.world = world;
+        this.data = data;
+    }
+
+    RunRequest request(Object... fields) {
+        Map<String, Object> request = data.request(fields);
+        request.putIfAbsent("job", Map.of("command", List.of("count")));
+        return RunReader.read(Api.JSON.valueToTree(request));
+    }
+
+    String start(Object... fields) {
+        return world.gateway()
+                .runs()
+                .create(ALICE, request(fields), null)
+                .run()
+                .charter()
+                .id();
+    }
+
+    JsonNode plan(Object... fields) {
+        Terms terms = RunReader.terms(Api.JSON.valueToTree(data.request(fields)));
+        return json(PlanDocument.of(world.gateway().runs().plan(ALICE, terms), null));
+    }
+
+    JsonNode planOf(String id) {
+        return json(world.gateway().runs().latestPlan(ALICE, id));
+    }
+
+    Run read(String id) {
+        return world.gateway().runs().find(ALICE, id);
+    }
+
+    /** Sweeps once a second of the fake clock until the condition holds. */
+    Run until(String id, Predicate<Run> condition) {
+        for (int second = 0; second < 1000; second++) {
+            world.gateway().sweep();
+            Run run = read(id);
+            if (condition.test(run)) {
+                return run;
+            }
+            world.clock.advance(Duration.ofSeconds(1));
+        }
+        throw new AssertionError(read(id));
+    }
+
+    /** The controller of the run's next job. Empty if the run has ended instead. */
+    Optional<FakeController> nextJob(String id) {
+        Run run = until(id, seen -> seen.state().isFinal() || waiting(seen).isPresent());
+        return waiting(run).map(FakeController::start);
+    }
+
+    /** That of its pass, if that is on the cluster and has not started. */
+    Optional<FakeController> waiting(Run run) {
+        return run.passes().stream()
+                .filter(pass -> pass.phase() == Pass.Phase.RUNNING)
+                .flatMap(pass -> world.cluster.alive().stream()
+                        .filter(launch -> launch.application()
+                                .launchName()
+                                .startsWith(pass.ticket().id() + "-")))
+                .map(world::controller)
+                .filter(controller -> !controller.isClaimed())
+                .findFirst();
+    }
+
+    /** The job reads the data as it is now, and fails if it cannot. */
+    void work(String id, FakeController job) {
+        try {
+            data.work(planOf(id));
+        } catch (RuntimeException gone) {
+            job.exits(1);
+            return;
+        }
+        job.exits(0);
+    }
+
+    Run finish(String id) {
+        for (Optional<FakeController> job = nextJob(id); job.isPresent(); job = nextJob(id)) {
+            work(id, job.get());
+        }
+        return read(id);
+    }
+
+    Run succeed(Object... fields) {
+        Run run = finish(start(fields));
+        assertThat(run.state()).as(run::message).isEqualTo(State.SUCCESS);
+        return run;
+    }
+
+    private static JsonNode json(byte[] document) {
+        return Unchecked.get(() -> Api.JSON.readTree(document));
+    }
+}

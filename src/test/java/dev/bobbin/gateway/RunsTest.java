@@ -1,0 +1,347 @@
+package dev.bobbin.gateway;
+
+import static dev.bobbin.gateway.World.ALICE;
+import static dev.bobbin.testing.Warehouse.day;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.api.v1.WorkflowReader;
+import dev.bobbin.incremental.Pass;
+import dev.bobbin.incremental.Run;
+import dev.bobbin.job.JobId;
+import dev.bobbin.job.State;
+import dev.bobbin.job.Text;
+import dev.bobbin.testing.Api;
+import dev.bobbin.testing.DataFolder;
+import dev.bobbin.testing.Warehouse;
+import dev.bobbin.workflow.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RunsTest {
+    private static final Object[] SLIDING = {"numDays", 5, "canSubtract", true};
+
+    @RegisterExtension
+    final World world = new World();
+
+    private Warehouse data;
+    private RunDriver runs;
+
+    @BeforeEach
+    void stock(@DataFolder Path folder) {
+        data = new Warehouse(folder);
+        runs = new RunDriver(world, data);
+    }
+
+    @Test
+    void passesRepeatUntilDoneAndNoReaderSeesOneBeforeTheLast() {
+        data.arrive(1, 5);
+        String id = runs.start("maxDaysToProcess", 2, "reusePreviousOutput", true);
+        for (int pass = 0; pass < 3; pass++) {
+            FakeController job = runs.nextJob(id).orElseThrow();
+            data.work(runs.planOf(id));
+            assertThat(data.shown()).isEmpty();
+            job.exits(0);
+        }
+        assertThat(runs.finish(id).passes())
+                .extracting(pass -> pass.range().last())
+                .containsExactly(day(2), day(4), day(5));
+        assertThat(data.shown()).isEqualTo(data.fromScratch(1, 5));
+        assertThat(data.passFolders()).containsExactly("20270105");
+
+        Run again = runs.succeed();
+        assertThat(again.passes()).isEmpty();
+        assertThat(again.output()).isEqualTo(runs.read(id).output());
+        assertThat(world.cluster.launches()).hasSize(3);
+    }
+
+    @Test
+    void retentionRemovesOnlyBobbinsOwnAndABackfillReplacesNothingNewer() {
+        data.arrive(1, 12);
+        data.hourglassOutput(1, 2, 0);
+        data.write(data.output.resolve("notes.txt"), new byte[1]);
+        for (int last = 10; last <= 12; last++) {
+            runs.succeed("numDays", 5, "canSubtract", true, "asOf", day(last));
+        }
+        assertThat(data.passFolders()).containsExactly("20270111", "20270112");
+
+        Run backfill = runs.succeed("numDays", 5, "canSubtract", true, "asOf", day(7));
+
+        assertThat(Warehouse.local(backfill.output()).resolve("counts"))
+                .content()
+                .contains("m03\t1", "m07\t1");
+        assertThat(data.passFolders()).containsExactly("20270107", "20270111", "20270112");
+        assertThat(data.shown()).isEqualTo(data.fromScratch(8, 12));
+        assertThat(Stream.of("20270102", "notes.txt").map(data.output::resolve)).allMatch(Files::exists);
+    }
+
+    @Test
+    void aPassWhoseInputIsCorrectedUnderItIsDiscardedAndMadeAgain() {
+        data.arrive(1, 5);
+        String id = runs.start(SLIDING);
+        FakeController job = runs.nextJob(id).orElseThrow();
+        data.work(runs.planOf(id));
+        data.arrive(3, "corrected\n");
+        job.exits(0);
+
+        assertThat(runs.finish(id).passes())
+                .extracting(Pass::phase)
+                .containsExactly(Pass.Phase.DISCARDED, Pass.Phase.COMMITTED);
+        assertThat(data.shown()).isEqualTo(data.fromScratch(1, 5));
+        assertThat(data.passFolders()).hasSize(1);
+    }
+
+    @Test
+    void aRunWhosePreviousOutputAnotherRunRemovesPlansAgain() {
+        data.arrive(1, 7);
+        runs.succeed("numDays", 5, "canSubtract", true, "asOf", day(5));
+        String slow = runs.start("numDays", 5, "canSubtract", true, "asOf", day(6));
+        FakeController job = runs.nextJob(slow).orElseThrow();
+        runs.succeed("numDays", 5, "canSubtract", true, "retention", 1);
+        runs.work(slow, job);
+
+        Run run = runs.finish(slow);
+
+        assertThat(run.passes().getFirst().note()).contains("removed meanwhile");
+        assertThat(run.state()).isEqualTo(State.SUCCESS);
+        assertThat(data.shown()).isEqualTo(data.fromScratch(3, 7));
+    }
+
+    @Test
+    void aRunWaitsForAMissingDayUntilItsDeadline() {
+        data.arrive(1, 4);
+        String patient = runs.start("numDays", 5, "asOf", day(5), "waitForMissing", "10m");
+        String hasty = runs.start("numDays", 5, "asOf", day(5), "waitForMissing", "30s");
+
+        assertThat(runs.finish(hasty))
+                .matches(run -> run.state() == State.FAILED && run.message().contains("2027-01-05 is missing"));
+        assertThat(runs.read(patient).state()).isEqualTo(State.WAITING);
+        data.arrive(5, 5);
+        assertThat(runs.finish(patient).state()).isEqualTo(State.SUCCESS);
+    }
+
+    @Test
+    void aRetryGetsAFreshFolderAndAFailureLeavesNone() {
+        data.arrive(1, 5);
+        Map<String, Object> job =
+                Map.of("command", List.of("count"), "retries", 1, "secretEnv", Map.of("KEY", "hunter2"));
+        RunRequest request = runs.request("job", job);
+        String id = world.gateway()
+                .runs()
+                .createOrRerun(ALICE, request, "nightly")
+                .run()
+                .charter()
+                .id();
+        for (int attempt = 0; attempt < 2; attempt++) {
+            FakeController controller = runs.nextJob(id).orElseThrow();
+            assertThat(data.passFolders()).isEmpty();
+            data.work(runs.planOf(id));
+            controller.exits(3);
+        }
+        Run failed = runs.finish(id);
+        assertThat(failed.state()).isEqualTo(State.FAILED);
+        assertThat(failed.message()).startsWith("Pass 2 (job_").contains("3");
+        assertThat(failed.secrets()).isEmpty();
+        assertThat(data.passFolders()).isEmpty();
+
+        Runs.Made again = world.gateway().runs().createOrRerun(ALICE, request, "nightly");
+        assertThat(again.run().charter().rerunOf()).isEqualTo(id);
+        assertThat(world.gateway()
+                        .runs()
+                        .createOrRerun(ALICE, request, "nightly")
+                        .run()
+                        .charter())
+                .isEqualTo(again.run().charter());
+        assertThatThrownBy(() -> world.gateway().runs().create(ALICE, runs.request(), "nightly"))
+                .hasMessageContaining("different request");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "collapse, '', wrote nothing",
+        "preserve, part-0, such as dt=2027-01-01",
+        "preserve, dt=2027-03-01/part-0, wrote dt=2027-03-01"
+    })
+    void aJobThatSucceedsWithoutItsOutputFailsTheRun(String mode, String file, String words) {
+        data.arrive(1, 2);
+        String id = runs.start("mode", mode);
+        FakeController job = runs.nextJob(id).orElseThrow();
+        if (!file.isEmpty()) {
+            data.write(Warehouse.local(runs.planOf(id).path("output").asText()).resolve(file), new byte[1]);
+        }
+        job.exits(0);
+
+        assertThat(runs.finish(id))
+                .matches(run -> run.state() == State.FAILED && run.message().contains(words));
+        assertThat(data.shownFiles()).isEmpty();
+        assertThat(data.passFolders()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCancelOrATimeoutEndsTheJobAndCommitsNothing(boolean cancel) {
+        data.arrive(1, 5);
+        String id = runs.start("timeout", "5m");
+        FakeController job = runs.nextJob(id).orElseThrow();
+        data.work(runs.planOf(id));
+        if (cancel) {
+            assertThat(world.gateway().runs().cancel(ALICE, id).state()).isEqualTo(State.CANCELLING);
+        } else {
+            world.clock.advance(Duration.ofMinutes(5));
+        }
+        runs.until(id, run -> job.isSignalled());
+        job.exits(0);
+
+        assertThat(runs.finish(id).state()).isEqualTo(cancel ? State.CANCELLED : State.FAILED);
+        assertThat(data.shownFiles()).isEmpty();
+        assertThat(data.passFolders()).isEmpty();
+    }
+
+    @Test
+    void aGatewayMayDieAfterAnyWriteOfACommit() {
+        data.arrive(1, 5);
+        runs.succeed(SLIDING);
+        boolean crashed = true;
+        for (int writes = 1; crashed; writes++) {
+            Map<String, Integer> before = data.shown();
+            data.arrive(5 + writes, 5 + writes);
+            String id = runs.start(SLIDING);
+            runs.work(id, runs.nextJob(id).orElseThrow());
+            World.Crash crash = new World.Crash(writes);
+            Gateway dying = world.newGateway(crash);
+            dying.sweep();
+            dying.sweep();
+            crashed = crash.happened();
+            Map<String, Integer> after = data.fromScratch(1 + writes, 5 + writes);
+
+            assertThat(data.shown()).isIn(before, after);
+            assertThat(runs.finish(id).passes())
+                    .singleElement()
+                    .extracting(Pass::phase)
+                    .isEqualTo(Pass.Phase.COMMITTED);
+            assertThat(data.shown()).isEqualTo(after);
+            assertThat(data.passFolders()).hasSize(2);
+        }
+        assertThat(world.cluster.launches()).hasSizeGreaterThan(8);
+        assertThat(world.records.names("runs/unsettled/")).isEmpty();
+    }
+
+    @Test
+    void stepsOfAWorkflowPreserveThenCollapseAndHandOnTheirOutput() {
+        data.arrive(1, 3);
+        Path total = data.output.resolveSibling("total");
+        Map<String, Object> job =
+                Map.of("command", List.of("count", Map.of("plan", "newInputs"), Map.of("param", "day")));
+        List<?> steps = List.of(
+                data.request(
+                        "kind",
+                        "incremental",
+                        "name",
+                        "daily",
+                        "mode",
+                        "preserve",
+                        "asOf",
+                        Map.of("param", "day"),
+                        "job",
+                        job),
+                data.request(
+                        "kind",
+                        "incremental",
+                        "name",
+                        "total",
+                        "dependsOn",
+                        "daily",
+                        "inputs",
+                        List.of(data.output.toString()),
+                        "output",
+                        total.toString(),
+                        "job",
+                        job),
+                Api.job(List.of("report", Map.of("output", "total.output")), "name", "report", "dependsOn", "total"));
+        Workflows.Seen workflow = world.gateway()
+                .workflows()
+                .create(
+                        ALICE,
+                        WorkflowReader.read(
+                                Api.JSON.valueToTree(Map.of("jobs", steps, "params", Map.of("day", "2027-01-02")))),
+                        null)
+                .workflow();
+
+        String daily = startedRun(workflow, "daily");
+        FakeController first = runs.nextJob(daily).orElseThrow();
+        assertThat(world.look(runs.read(daily).pass().ticket().id()).spec().command())
+                .extracting(text -> text.asLiteral().orElseThrow())
+                .containsExactly("count", "file://" + data.folder(1) + ",file://" + data.folder(2), "2027-01-02");
+        runs.work(daily, first);
+        runs.finish(daily);
+        String sum = startedRun(workflow, "total");
+        FakeController second = runs.nextJob(sum).orElseThrow();
+        JsonNode plan = runs.planOf(sum);
+        assertThat(plan.path("newInputs").findValuesAsText("path"))
+                .hasSize(2)
+                .allMatch(path -> Files.exists(Path.of(path, "counts")));
+        data.write(Path.of(plan.path("output").asText(), "_SUCCESS"), new byte[0]);
+        second.exits(0);
+        String result = runs.finish(sum).output();
+
+        JobId report = workflow.read(seen -> seen.node("report").id());
+        Awaitility.await()
+                .until(() -> new JobRecords(world.records).read(report).isPresent());
+        assertThat(world.look(report).spec().command().getLast()).isEqualTo(Text.literal(result));
+    }
+
+    @Test
+    void cancellingAWorkflowCancelsItsRun() {
+        Map<String, Object> step = data.request(
+                "kind",
+                "incremental",
+                "name",
+                "daily",
+                "waitForMissing",
+                "1d",
+                "job",
+                Map.of("command", List.of("count")));
+        Workflows.Seen workflow = world.gateway()
+                .workflows()
+                .create(ALICE, WorkflowReader.read(Api.JSON.valueToTree(Map.of("jobs", List.of(step)))), null)
+                .workflow();
+        String id = startedRun(workflow, "daily");
+        workflow.take(Command.Control.CANCEL);
+        assertThat(workflow.await(seen -> false, Duration.ofSeconds(30))
+                        .<State>read(seen -> seen.standing().state()))
+                .isEqualTo(State.CANCELLED);
+        assertThat(runs.read(id).state()).isEqualTo(State.CANCELLED);
+    }
+
+    @Test
+    void anEditedLedgerCannotMakeRetentionRemoveAnythingElse() throws IOException {
+        data.arrive(1, 5);
+        runs.succeed(SLIDING);
+        Path ledger = data.output.resolve("_bobbin/ledger/0000000001.json");
+        Files.writeString(ledger, Files.readString(ledger).replace("\"retired\":[]", "\"retired\":[\"../in\",\"\"]"));
+        data.arrive(6, 6);
+
+        runs.succeed(SLIDING);
+
+        assertThat(data.shown()).hasSize(6).isEqualTo(data.fromScratch(2, 6));
+    }
+
+    private String startedRun(Workflows.Seen workflow, String name) {
+        String id = workflow.read(seen -> Runs.idOf(seen.node(name)));
+        Awaitility.await().until(() -> new RunRecords(world.records).read(id).isPresent());
+        return id;
+    }
+}

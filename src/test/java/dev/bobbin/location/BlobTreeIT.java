@@ -1,0 +1,12 @@
+package dev.bobbin.location;
+
+import dev.bobbin.testing.LocalHadoop;
+import org.junit.jupiter.api.Tag;
+
+@Tag("roomy")
+class BlobTreeIT extends TreeContract {
+    @Override
+    Tree tree(String folder) {
+        return new BlobTree(LocalHadoop.container("data"), Address.of("abfs://data@devstoreaccount1/" + folder));
+    }
+}
