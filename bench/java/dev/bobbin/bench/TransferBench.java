@@ -27,11 +27,14 @@ final class TransferBench {
     private static final int FILES = Integer.parseInt(System.getenv().getOrDefault("FILES", "1000"));
     private static final int FILE_BYTES = 1_000_000;
     private static final int LARGE_BYTES = FILES * FILE_BYTES / 2;
+    private static final int MEGABITS = Integer.parseInt(System.getenv().getOrDefault("MEGABITS", "200"));
     /** After which the client remembers a file's hash. */
     private static final long SETTLING_MILLIS = 2500;
 
     private final Path scratch;
     private final BlobStore baseline = LocalHadoop.container(LocalHadoop.newContainerName());
+
+    private record Route(String name, String gateway, String storage) {}
 
     TransferBench(Path scratch) {
         this.scratch = scratch;
@@ -41,25 +44,32 @@ final class TransferBench {
         baseline.prepare();
         try (GatewayProcess gateway = Bench.gateway(LocalHadoop.settings())) {
             Path folder = scratch.resolve("files");
-            firstUpload(gateway, scratch.resolve("large"), 1, LARGE_BYTES, Bench.ROUNDS);
-            firstUpload(gateway, folder, FILES, FILE_BYTES, Math.min(3, Bench.ROUNDS));
+            int fewer = Math.min(3, Bench.ROUNDS);
+            Route loopback = new Route("on loopback", gateway.admin.url(), LocalHadoop.AZURITE);
+            firstUpload(loopback, scratch.resolve("large"), 1, LARGE_BYTES, Bench.ROUNDS);
+            try (Uplink toGateway = new Uplink(loopback.gateway, MEGABITS);
+                    Uplink toStorage = new Uplink(loopback.storage, MEGABITS)) {
+                Route uplink = new Route("at " + MEGABITS + " Mbit/s", toGateway.url(), toStorage.url());
+                firstUpload(uplink, folder, FILES / 4, FILE_BYTES, fewer);
+            }
+            firstUpload(loopback, folder, FILES, FILE_BYTES, fewer);
             resubmit(gateway, folder);
         }
     }
 
-    /** The transfer is from the first byte that the client sends to its last. */
-    private void firstUpload(GatewayProcess gateway, Path folder, int count, int bytes, int rounds) throws IOException {
+    /** The transfer lasts from the first byte that the client sends until the last is acknowledged. */
+    private void firstUpload(Route route, Path folder, int count, int bytes, int rounds) throws IOException {
         Figures figures = new Figures();
         for (int round = 0; round < rounds; round++) {
             List<Path> files = IntStream.range(0, count)
                     .mapToObj(i -> RandomFiles.write(folder.resolve("file-" + i), bytes))
                     .toList();
-            ProcessBuilder curl = curl(files);
+            ProcessBuilder curl = curl(route, files);
             figures.time("curl, straight to storage", () -> Commands.succeed(curl));
             Listing.of(baseline, "").toList().forEach(blob -> baseline.delete(blob.name()));
 
             LongSummaryStatistics moved = new LongSummaryStatistics();
-            Bobbin client = Bobbin.builder(gateway.admin.url())
+            Bobbin client = Bobbin.builder(route.gateway)
                     .token(GatewayProcess.TOKEN)
                     .hashCache(scratch.resolve("client-hashes"))
                     .onUpload((sent, total) -> moved.accept(System.nanoTime()))
@@ -72,7 +82,7 @@ final class TransferBench {
             figures.add("Bobbin: verifying and recording, after it", (end - moved.getMax()) / 1e6);
             figures.add("Bobbin: all three", (end - start) / 1e6);
         }
-        figures.print("First upload of %d x %d MB, ms".formatted(count, bytes / 1_000_000));
+        figures.print("First upload of %d x %d MB %s, ms".formatted(count, bytes / 1_000_000, route.name));
         double direct = figures.median("curl, straight to storage");
         System.out.printf(
                 "%nOf curl's rate: %.0f%% for the transfer, %.0f%% for all three.%n",
@@ -80,14 +90,15 @@ final class TransferBench {
     }
 
     /** As many at once as the client sends. */
-    private ProcessBuilder curl(List<Path> files) throws IOException {
+    private ProcessBuilder curl(Route route, List<Path> files) throws IOException {
         DirectAccess access = baseline.directAccess().orElseThrow();
         List<String> config =
                 new ArrayList<>(List.of("header = \"x-ms-blob-type: BlockBlob\"", "header = \"Expect:\""));
         for (Path file : files) {
             String url = access.grant(
                             UUID.randomUUID().toString(), Instant.now().plusSeconds(3600))
-                    .url();
+                    .url()
+                    .replace(LocalHadoop.AZURITE, route.storage);
             config.addAll(List.of("upload-file = \"" + file + "\"", "url = \"" + url + "\""));
         }
         Path file = Files.write(scratch.resolve("curl.config"), config);

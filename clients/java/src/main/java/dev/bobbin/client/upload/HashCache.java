@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  */
 final class HashCache {
     /** An edit within one tick of a file system's clock leaves the stamp as it was. FAT's tick is two seconds. */
-    static final Duration SETTLED = Duration.ofMillis(2100);
+    private static final Duration SETTLED = Duration.ofMillis(2100);
 
     private static final Duration KEPT = Duration.ofDays(90);
     private static final Pattern HASH = Pattern.compile("[0-9a-f]{64}");

@@ -48,13 +48,16 @@ final class Shipment {
         Workers.map(files, AT_ONCE, file -> send(file.getKey(), file.getValue()));
     }
 
-    private JsonNode send(String hash, LocalFile file) {
+    private LocalFile send(String hash, LocalFile file) {
         try {
             Optional<String> upload = file.size() < LARGE_BYTES ? Optional.empty() : sendToStorage(hash, file);
-            return upload.isPresent()
-                    ? transport.json(Call.to("POST", "v1", "resources", hash, "uploads", upload.get(), "complete")
-                            .allow(VERIFYING))
-                    : transport.send(() -> carrying(file, Call.to("PUT", "v1", "resources", hash)), Reply::json);
+            if (upload.isEmpty()) {
+                transport.send(() -> carrying(file, Call.to("PUT", "v1", "resources", hash)), Reply::status);
+            }
+            progress(file, file.size());
+            upload.ifPresent(id -> transport.json(Call.to("POST", "v1", "resources", hash, "uploads", id, "complete")
+                    .allow(VERIFYING)));
+            return file;
         } catch (ApiException e) {
             throw e.code() == ErrorCode.HASH_MISMATCH ? new LocalFile.Changed(file.path) : e;
         }
@@ -96,7 +99,9 @@ final class Shipment {
     private Call carrying(LocalFile file, Call call) {
         file.requireUnchanged();
         try {
-            return call.upload(BodyPublishers.ofFile(file.path), bytes -> progress(file, bytes));
+            // The last byte counts once the other end has answered.
+            return call.upload(
+                    BodyPublishers.ofFile(file.path), bytes -> progress(file, Math.min(bytes, file.size() - 1)));
         } catch (IOException e) {
             throw LocalFile.unreadable(file.path, e);
         }
