@@ -134,6 +134,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -151,6 +157,7 @@
         <directory>docs</directory>
         <includes>
           <include>openapi.yaml</include>
+          <include>job.schema.json</include>
         </includes>
       </resource>
     </resources>

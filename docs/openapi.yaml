@@ -571,6 +571,19 @@ paths:
         "200": {$ref: "#/components/responses/Run"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/checkup:
+    post:
+      operationId: checkup
+      summary: Say who the caller is, and try storage and the cluster
+      description: Writes, reads and deletes one small blob in each container. It counts against the list bulkhead.
+      responses:
+        "200":
+          description: Also when a check has failed.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Checkup"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /q/health/ready:
     get:
       operationId: ready
@@ -670,6 +683,21 @@ components:
     State:
       type: string
       enum: [WAITING, READY, RUNNING, CANCELLING, SUCCESS, FAILED, DEPENDENT_FAILED, CANCELLED]
+
+    Checkup:
+      type: object
+      properties:
+        user: {type: string}
+        admin: {type: boolean}
+        checks:
+          type: array
+          items:
+            type: object
+            properties:
+              name: {type: string, example: storage}
+              ok: {type: boolean}
+              detail: {type: string}
+              fix: {type: string, nullable: true, description: What to do about a failure.}
 
     Part:
       oneOf:

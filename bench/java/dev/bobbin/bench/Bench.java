@@ -23,6 +23,7 @@ public final class Bench {
                     case "chain" -> new WorkflowBench(scratch).chain();
                     case "handoff" -> new WorkflowBench(scratch).handOff();
                     case "scale" -> new WorkflowBench(scratch).scale();
+                    case "cli" -> new CliBench(scratch).run();
                     case "end" -> new EndBench(scratch).run();
                     case "process" -> new ProcessBench(scratch).run();
                     case "trips" -> RoundTripBench.run();

@@ -1,5 +1,6 @@
 package dev.bobbin.cli;
 
+import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of a gateway that runs in this process. */
+@RegisterForReflection
 final class GatewayOptions {
     @Option(names = "--data", paramLabel = "DIR", description = "The embedded default's folder. Default: ~/.bobbin")
     @Nullable

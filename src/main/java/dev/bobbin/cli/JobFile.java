@@ -1,152 +1,179 @@
 package dev.bobbin.cli;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Field;
 import dev.bobbin.api.Json;
 import dev.bobbin.api.v1.JobRequestReader;
 import dev.bobbin.api.v1.WorkflowReader;
-import dev.bobbin.gateway.Refusal;
-import dev.bobbin.protocol.Sha256;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.charset.CharacterCodingException;
+import dev.bobbin.client.upload.LocalResource;
+import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.security.DigestInputStream;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.snakeyaml.engine.v2.api.Load;
-import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.constructor.ConstructYamlNull;
-import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
-import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
-import org.snakeyaml.engine.v2.nodes.Tag;
-import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A job or workflow file, turned into a request. It is that request, except that a resource may be a local file: a path, or an
- * object with {@code path} in place of {@code sha256}.
- *
- * @param localFiles by hash
+ * Turns a job's, a workflow's or an incremental run's file into its request. The file is that request, except that a resource
+ * may be a local path, and that incremental inputs and output may be relative.
  */
-record JobFile(JsonNode request, Map<String, Path> localFiles) {
+final class JobFile {
+    private static final String STAND_IN_HASH = "0".repeat(64);
 
-    /** The parameters replace those of a workflow's file. */
-    static JobFile read(Path file, Map<String, String> params) {
-        if (!Files.isRegularFile(file)) {
-            throw new CliException("There is no job file " + file);
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            JsonNode request = Lines.isJson(file) ? Json.read(Json.body(in, WorkflowReader.MAX_BODY_BYTES)) : yaml(in);
-            JobFile job = new JobFile(request, new LinkedHashMap<>());
-            job.setParams(params);
-            Field root = Field.root(request);
-            Map<Path, String> hashes = new HashMap<>();
-            for (Field each : job.isWorkflow()
-                    ? root.get("jobs")
-                            .optional(jobs -> jobs.items(Integer.MAX_VALUE))
-                            .orElse(List.of())
-                    : List.of(root)) {
-                if (each.json().path("resources") instanceof ArrayNode resources) {
-                    List<Field> items = each.get("resources").items(Integer.MAX_VALUE);
-                    for (int i = 0; i < items.size(); i++) {
-                        resources.set(i, job.resource(items.get(i), file.toAbsolutePath(), hashes));
-                    }
+    private final Field root;
+    private final Path folder;
+    private final List<Runnable> attachments = new ArrayList<>();
+
+    /** Changes the tree in place. Relative paths start at the folder. */
+    JobFile(Field root, Path folder) {
+        root.require(root.json().isObject(), "a map of fields, such as command: [echo, hi]");
+        this.root = root;
+        this.folder = folder;
+        for (Field step : steps()) {
+            Field resources = (step.json().has("job") ? step.get("job") : step).get("resources");
+            if (resources.json() instanceof ArrayNode list) {
+                List<Field> items = resources.items(Integer.MAX_VALUE);
+                for (int i = 0; i < items.size(); i++) {
+                    standIn(items.get(i), list, i);
                 }
             }
-            // Here, so that nothing is uploaded for a job that would be refused.
-            job.order();
-            return job;
-        } catch (Refusal e) {
-            throw new CliException(Lines.place(file, String.valueOf(e.getMessage())) + ": " + e.getMessage());
-        } catch (MarkedYamlEngineException e) {
-            // Not the whole message, which quotes the line and any secret in it.
-            throw new CliException(file
-                    + e.getProblemMark().map(at -> ":" + (at.getLine() + 1)).orElse("") + ": " + e.getProblem());
-        } catch (YamlEngineException e) {
-            boolean badText = e.getCause() instanceof CharacterCodingException;
-            throw new CliException(file + ": " + (badText ? "not Unicode text; save it as UTF-8" : e.getMessage()));
-        } catch (IOException e) {
-            throw new CliException("Cannot read " + e.getMessage());
         }
     }
 
-    boolean isWorkflow() {
-        return request.has("jobs");
-    }
-
-    /** The jobs' names, in layers that can run side by side. */
-    List<List<String>> order() {
-        return isWorkflow()
-                ? WorkflowReader.read(request).order()
-                : List.of(List.of(Objects.requireNonNullElse(
-                        JobRequestReader.read(request).spec().name(), "the job")));
-    }
-
-    private void setParams(Map<String, String> params) {
+    void setParams(Map<String, String> params) {
         params.forEach((name, value) -> {
-            JsonNode declared = request.path("params");
+            JsonNode declared = root.json().path("params");
             if (!(declared instanceof ObjectNode object) || !object.has(name)) {
                 throw new CliException("--param " + name + ": the file has no such entry in params. "
                         + Field.suggestion(
                                 name,
-                                declared.properties().stream()
-                                        .map(Map.Entry::getKey)
-                                        .toList()));
+                                declared.propertyStream().map(Map.Entry::getKey).toList()));
             }
             object.put(name, value);
         });
     }
 
-    /** The failsafe schema has only strings, so 010, 1.10 and no stay as they were typed. Nothing at all is a null. */
-    private static JsonNode yaml(InputStream in) {
-        LoadSettings settings = LoadSettings.builder()
-                .setSchema(new FailsafeSchema())
-                .setTagConstructors(Map.of(Tag.NULL, new ConstructYamlNull()))
-                .setCodePointLimit(WorkflowReader.MAX_BODY_BYTES)
-                .build();
+    /** Gives each incremental step its day, and its folders by their full addresses. */
+    void prepareRuns(@Nullable String asOf, boolean gatewayIsLocal) {
+        List<Field> runs =
+                steps().stream().filter(step -> step.json().has("job")).toList();
+        if (asOf != null && runs.isEmpty()) {
+            throw new CliException("--as-of is for an incremental run, or a workflow that has one");
+        }
+        runs.forEach(run -> prepareRun(run, asOf, gatewayIsLocal));
+    }
+
+    void prepareRun(Field run, @Nullable String asOf, boolean gatewayIsLocal) {
+        ObjectNode fields = (ObjectNode) run.json();
+        if (asOf != null) {
+            fields.put("asOf", asOf);
+        }
+        anchor(run.get("output"), gatewayIsLocal, uri -> fields.put("output", uri));
+        Field inputs = run.get("inputs");
+        anchor(inputs, gatewayIsLocal, uri -> fields.put("inputs", uri));
+        if (inputs.json() instanceof ArrayNode list) {
+            List<Field> items = inputs.items(Integer.MAX_VALUE);
+            for (int i = 0; i < items.size(); i++) {
+                int index = i;
+                Field item = items.get(i);
+                anchor(item, gatewayIsLocal, uri -> list.set(index, uri));
+                anchor(item.get("path"), gatewayIsLocal, uri -> ((ObjectNode) item.json()).put("path", uri));
+            }
+        }
+    }
+
+    /** Checks it as the gateway would. Gives the jobs' names, in layers that can run side by side. */
+    List<List<String>> check() {
+        switch (Sort.of(root.json())) {
+            case WORKFLOW -> {
+                return WorkflowReader.read(root.json()).order();
+            }
+            case RUN -> {} // RUNREADER
+            case JOB -> JobRequestReader.read(root.json());
+        }
+        return List.of(List.of(root.json().path("name").asText("the job")));
+    }
+
+    /** With the local files in it, for the client to upload. It cannot be checked after this. */
+    JsonNode request() {
+        attachments.forEach(Runnable::run);
+        return root.json();
+    }
+
+    static Path path(Field field) {
         try {
-            return new ObjectMapper().valueToTree(new Load(settings).loadFromInputStream(in));
-        } catch (StackOverflowError | IllegalArgumentException e) {
-            throw Field.root(Json.object()).invalid("nests too deeply, contains itself or has an empty key");
+            return Path.of(field.line(4096));
+        } catch (InvalidPathException e) {
+            throw field.invalid("is not a path on this machine: " + e.getReason());
         }
     }
 
-    private JsonNode resource(Field item, Path jobFile, Map<Path, String> hashes) throws IOException {
+    private List<Field> steps() {
+        return Sort.of(root.json()) == Sort.WORKFLOW
+                ? root.get("jobs")
+                        .optional(jobs -> jobs.items(Integer.MAX_VALUE))
+                        .orElse(List.of())
+                : List.of(root);
+    }
+
+    private void anchor(Field address, boolean gatewayIsLocal, Consumer<String> replace) {
+        if (address.json().isTextual() && !address.json().asText().matches("(?s)(/|[A-Za-z][\\w+.-]+:).*|")) {
+            address.require(gatewayIsLocal, "a cluster URI or an absolute path, for a gateway on another machine");
+            // The slash comes only once the folder exists, and a repeated request must be the same.
+            replace.accept(StringUtils.stripEnd(
+                    folder.resolve(path(address)).normalize().toUri().toString(), "/"));
+        }
+    }
+
+    /** Puts an uploaded file's entry in place of a local one, so that it can be checked before anything is hashed. */
+    private void standIn(Field item, ArrayNode list, int index) {
         if (!item.json().isTextual() && !item.json().has("path")) {
-            return item.json();
+            return;
         }
-        ObjectNode resource = item.json().isTextual()
-                ? Json.object()
-                : item.only(List.of("path", "name", "type")).json().deepCopy();
-        Field path = item.json().isTextual() ? item : item.get("path");
-        Path local = jobFile.resolveSibling(path.line(4096));
-        if (!Files.isRegularFile(local)) {
-            throw path.invalid(
-                    Files.isDirectory(local)
-                            ? local + " is a folder; pack it, and give it type: archive"
-                            : "there is no file " + local);
+        Field where = item.json().isTextual()
+                ? item
+                : item.only(List.of("path", "name", "type")).get("path");
+        where.require(!where.line(4096).isEmpty(), "a path");
+        Path path = folder.resolve(path(where));
+        if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
+            throw where.invalid("there is no file " + path + advice(where.json().asText(), path));
         }
-        String hash = hashes.containsKey(local) ? Objects.requireNonNull(hashes.get(local)) : hash(local);
-        hashes.put(local, hash);
-        localFiles.put(hash, local);
-        if (!resource.hasNonNull("name")) {
-            resource.put("name", local.getFileName().toString());
-        }
-        return resource.put("sha256", hash).without("path");
+        LocalResource plain = LocalResource.of(path);
+        LocalResource named =
+                item.get("name").optional(name -> plain.named(name.line(1000))).orElse(plain);
+        boolean packed = item.get("type")
+                .optional(type -> type.oneOf(List.of("file", "archive")).equals("archive"))
+                .orElse(false);
+        list.set(
+                index,
+                Json.object()
+                        .put("name", named.name())
+                        .put("sha256", STAND_IN_HASH)
+                        .put("type", packed || Files.isDirectory(path) ? "archive" : "file"));
+        attachments.add(() -> list.setPOJO(index, packed && !Files.isDirectory(path) ? named.unpacked() : named));
     }
 
-    private static String hash(Path file) throws IOException {
-        try (DigestInputStream in = new DigestInputStream(Files.newInputStream(file), Sha256.newDigest())) {
-            in.transferTo(OutputStream.nullOutputStream());
-            return Sha256.hex(in.getMessageDigest().digest());
+    private static String advice(String typed, Path missing) {
+        if (typed.matches("\\w\\w+:/.*")) {
+            return ". For a file on the cluster, write {uri: ..., name: ...}";
         }
+        if (typed.contains("\\") && File.separatorChar == '/') {
+            return ". Write / between folders, which Windows takes too";
+        }
+        String[] beside = Objects.requireNonNullElse(missing.getParent(), missing)
+                .toFile()
+                .list();
+        String suggestion = Field.suggestion(
+                String.valueOf(missing.getFileName()),
+                Stream.ofNullable(beside).flatMap(Stream::of).toList());
+        return suggestion.endsWith("'?") ? ". " + suggestion : "";
     }
 }

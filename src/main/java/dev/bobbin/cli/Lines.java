@@ -2,15 +2,10 @@ package dev.bobbin.cli;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import dev.bobbin.api.v1.WorkflowReader;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.List;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
@@ -19,68 +14,77 @@ import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
-/** Finds the line in a workflow's file that a refusal is about. */
+/**
+ * Finds the line of the field that a complaint starts with, such as {@code jobs[1].env.TZ: ...}. For a field that is missing,
+ * it is that of the nearest one around it, and 0 if there is none.
+ */
 final class Lines {
-    private static final Pattern JOB_FIELD = Pattern.compile("jobs\\[(\\d+)](?:\\.(\\w+))?");
+    private final String complaint;
+    private int matched;
+    private int line;
 
-    private Lines() {}
-
-    static boolean isJson(Path file) {
-        return file.toString().toLowerCase(Locale.ROOT).endsWith(".json");
+    Lines(String complaint) {
+        this.complaint = "." + complaint;
     }
 
-    /** The file, with the line of the job's field that the refusal starts with, or of the job if it lacks that. */
-    static String place(Path file, String refusal) {
-        Matcher path = JOB_FIELD.matcher(refusal);
-        if (!path.lookingAt()) {
-            return file.toString();
-        }
-        int job = Integer.parseInt(path.group(1));
-        String field = String.valueOf(path.group(2));
-        try (InputStream in = Files.newInputStream(file)) {
-            return file
-                    + (isJson(file) ? inJson(in, job, field) : inYaml(in, job, field))
-                            .map(line -> ":" + line)
-                            .orElse("");
-        } catch (IOException changedMeanwhile) {
-            return file.toString();
-        }
-    }
-
-    private static Optional<Integer> inJson(InputStream in, int job, String field) throws IOException {
-        Optional<Integer> line = Optional.empty();
-        try (JsonParser parser = new JsonFactory().createParser(in)) {
+    int inJson(byte[] content) {
+        try (JsonParser parser = new JsonFactory().createParser(content)) {
             while (parser.nextToken() != null) {
-                String pointer = parser.getParsingContext().pathAsPointer().toString();
-                if (pointer.equals("/jobs/" + job + "/" + field)) {
-                    return Optional.of(parser.currentTokenLocation().getLineNr());
-                }
-                if (line.isEmpty() && pointer.equals("/jobs/" + job)) {
-                    line = Optional.of(parser.currentTokenLocation().getLineNr());
-                }
+                offer(
+                        path(parser.getParsingContext()),
+                        parser.currentTokenLocation().getLineNr());
             }
+            return line;
+        } catch (IOException theComplaintItself) {
+            return 0;
         }
+    }
+
+    int inYaml(byte[] content, LoadSettings settings) {
+        new Compose(settings)
+                .composeInputStream(new ByteArrayInputStream(content))
+                .ifPresent(root -> descend("", root));
         return line;
     }
 
-    private static Optional<Integer> inYaml(InputStream in, int job, String field) {
-        return new Compose(LoadSettings.builder()
-                        .setCodePointLimit(WorkflowReader.MAX_BODY_BYTES)
-                        .build())
-                .composeInputStream(in)
-                .flatMap(root -> entry(root, "jobs"))
-                .map(jobs -> ((SequenceNode) jobs.getValueNode()).getValue().get(job))
-                .map(item -> entry(item, field).map(NodeTuple::getKeyNode).orElse(item))
-                .flatMap(Node::getStartMark)
-                .map(mark -> mark.getLine() + 1);
+    private static String path(JsonStreamContext at) {
+        if (at.inRoot()) {
+            return "";
+        }
+        String step = at.inArray() ? "[" + at.getCurrentIndex() + "]" : "." + at.getCurrentName();
+        return path(at.getParent()) + (at.hasPathSegment() ? step : "");
     }
 
-    private static Optional<NodeTuple> entry(Node node, String key) {
-        return node instanceof MappingNode mapping
-                ? mapping.getValue().stream()
-                        .filter(entry -> entry.getKeyNode() instanceof ScalarNode name
-                                && name.getValue().equals(key))
-                        .findFirst()
-                : Optional.empty();
+    private void descend(String path, Node node) {
+        if (node instanceof MappingNode mapping) {
+            for (NodeTuple entry : mapping.getValue()) {
+                if (entry.getKeyNode() instanceof ScalarNode key) {
+                    visit(path + "." + key.getValue(), key, entry.getValueNode());
+                }
+            }
+        } else if (node instanceof SequenceNode sequence) {
+            List<Node> items = sequence.getValue();
+            for (int i = 0; i < items.size(); i++) {
+                visit(path + "[" + i + "]", items.get(i), items.get(i));
+            }
+        }
+    }
+
+    private void visit(String path, Node start, Node value) {
+        if (offer(path, start.getStartMark().map(mark -> mark.getLine() + 1).orElse(0))) {
+            descend(path, value);
+        }
+    }
+
+    /** True if the path leads to the field. */
+    private boolean offer(String path, int itsLine) {
+        boolean leads = complaint.length() > path.length()
+                && complaint.startsWith(path)
+                && ".[:".indexOf(complaint.charAt(path.length())) >= 0;
+        if (leads && path.length() > matched) {
+            matched = path.length();
+            line = itsLine;
+        }
+        return leads;
     }
 }

@@ -1,31 +1,41 @@
 package dev.bobbin.cli;
 
+import dev.bobbin.api.Field;
 import io.quarkus.runtime.Quarkus;
 import io.quarkus.runtime.QuarkusApplication;
-import io.quarkus.runtime.QuarkusBindException;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import io.quarkus.runtime.annotations.RegisterForReflection;
-import io.quarkus.runtime.configuration.ConfigurationException;
-import io.smallrye.config.ConfigValidationException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The command line. It is parsed before Quarkus starts, since it decides whether and how a gateway runs here. */
 @QuarkusMain
-@RegisterForReflection(targets = {Main.class, ServeCommand.class, RunCommand.class, GatewayOptions.class})
+@RegisterForReflection
 @Command(
         name = "bobbin",
-        description = "A job gateway for Hadoop YARN.",
-        subcommands = {ServeCommand.class, RunCommand.class})
+        description = "A job gateway for Hadoop YARN, and its client.",
+        exitCodeListHeading = "Exit codes:%n",
+        exitCodeList = {
+            "1:The work failed or was cancelled. A job's own exit code is passed on.",
+            "2:The command line, the file or the request was refused.",
+            "66:There is no such id.",
+            "69:The gateway is out of reach, or stayed busy.",
+            "77:There is no token, or it was refused.",
+            "124:A wait ran out of time."
+        })
 public final class Main {
-    /** Also for a job file or a request that was refused. */
-    private static final int EXIT_USAGE = 2;
-
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -34,29 +44,79 @@ public final class Main {
     boolean help;
 
     public static void main(String... arguments) {
-        System.exit(new CommandLine(new Main())
-                .setExpandAtFiles(false)
-                .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
-                .execute(arguments));
+        Map<String, Class<?>> commands = commands();
+        // Each one costs reflection, and all of them would be most of a short call's time.
+        Class<?> named = arguments.length == 0 ? null : commands.get(arguments[0]);
+        System.exit(
+                commandLine(named == null ? commands.values() : List.of(named)).execute(Arguments.asTyped(arguments)));
+    }
+
+    static CommandLine commandLine() {
+        return commandLine(commands().values());
     }
 
     /** Without an application, it serves until it is signalled. */
     static int runQuarkus(@Nullable Class<? extends QuarkusApplication> application) {
         AtomicInteger exitCode = new AtomicInteger();
-        Quarkus.run(application, (code, failure) -> exitCode.set(failure == null ? code : report(failure)));
+        Quarkus.run(application, (code, failure) -> exitCode.set(failure == null ? code : Exit.report(failure)));
         return exitCode.get();
     }
 
-    /** A stack trace only for what is not the user's or the operator's to mend. */
-    private static int report(Throwable failure) {
-        ExceptionUtils.stream(failure)
-                .filter(cause -> cause instanceof CliException
-                        || cause instanceof ConfigurationException
-                        || cause instanceof ConfigValidationException
-                        || cause instanceof QuarkusBindException)
-                .findFirst()
-                .ifPresentOrElse(
-                        cause -> System.err.println("bobbin: " + cause.getMessage()), failure::printStackTrace);
-        return EXIT_USAGE;
+    private static Map<String, Class<?>> commands() {
+        Map<String, Class<?>> commands = new LinkedHashMap<>();
+        for (Class<?> type : List.of(
+                RunCommand.class,
+                SubmitCommand.class,
+                StatusCommand.class,
+                WaitCommand.class,
+                LogsCommand.class,
+                ListCommand.class,
+                CancelCommand.class,
+                RetryCommand.class,
+                WorkflowCommands.class,
+                PlanCommand.class,
+                DoctorCommand.class,
+                ProfileCommands.class,
+                SchemaCommand.class,
+                CompletionCommand.class,
+                ServeCommand.class)) {
+            commands.put(type.getAnnotation(Command.class).name(), type);
+        }
+        return commands;
+    }
+
+    private static CommandLine commandLine(Collection<Class<?>> commands) {
+        System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
+        CommandLine line = new CommandLine(new Main());
+        commands.forEach(line::addSubcommand);
+        return line.setExpandAtFiles(false)
+                .setUsageHelpWidth(110)
+                .setUsageHelpLongOptionsMaxWidth(26)
+                .registerConverter(Path.class, Path::of)
+                .registerConverter(Duration.class, Main::duration)
+                .setParameterExceptionHandler((mistake, arguments) -> refuse(mistake))
+                .setExecutionExceptionHandler((failure, command, parsed) -> Exit.report(failure));
+    }
+
+    private static Duration duration(String text) {
+        try {
+            return Field.parameter("it", text).duration();
+        } catch (RuntimeException e) {
+            throw new CommandLine.TypeConversionException("write a duration such as 30s, 5m or 1h30m");
+        }
+    }
+
+    private static int refuse(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        Terminal.remark(String.valueOf(mistake.getMessage()));
+        if (!UnmatchedArgumentException.printSuggestions(mistake, command.getErr())) {
+            if (command.getSubcommands().isEmpty()) {
+                Terminal.remark("see " + command.getCommandSpec().qualifiedName() + " --help");
+            } else {
+                command.usage(command.getErr());
+            }
+        }
+        command.getErr().flush();
+        return Exit.REFUSED;
     }
 }

@@ -1,20 +1,21 @@
 package dev.bobbin.cli;
 
 import dev.bobbin.auth.TokenFile;
+import dev.bobbin.client.Bobbin;
 import dev.bobbin.server.Settings;
 import io.quarkus.runtime.QuarkusApplication;
 import io.quarkus.runtime.ShutdownDelayInitiatedEvent;
 import io.quarkus.vertx.http.HttpServer;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.net.URI;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A gateway on a free loopback port, for the length of one {@code bobbin run}. */
+/** A gateway on a free loopback port, for the length of one command. */
 @Singleton
 public final class OwnGateway implements QuarkusApplication {
-    private static volatile @Nullable JobRun job;
+    private static volatile @Nullable ToIntFunction<Bobbin.Builder> command;
 
     private final HttpServer server;
     private final Settings settings;
@@ -24,8 +25,8 @@ public final class OwnGateway implements QuarkusApplication {
         this.settings = settings;
     }
 
-    static int startFor(JobRun run) {
-        job = run;
+    static int startFor(ToIntFunction<Bobbin.Builder> work) {
+        command = work;
         System.setProperty("quarkus.http.host", "127.0.0.1");
         System.setProperty("quarkus.http.port", "0");
         System.setProperty("bobbin.token", TokenFile.newToken());
@@ -35,16 +36,18 @@ public final class OwnGateway implements QuarkusApplication {
 
     @Override
     public int run(String... unused) {
-        URI url = URI.create("http://127.0.0.1:" + server.getPort());
-        return Objects.requireNonNull(job)
-                .on(new GatewayClient(url, settings.token().orElseThrow()));
+        try {
+            return Objects.requireNonNull(command)
+                    .applyAsInt(Bobbin.builder("http://127.0.0.1:" + server.getPort())
+                            .token(settings.token().orElseThrow()));
+        } catch (RuntimeException failure) {
+            // Quarkus would log it with its stack trace.
+            return Exit.report(failure);
+        }
     }
 
-    /** This event comes while the gateway still serves, which the cancel needs. */
-    void cancelOnInterrupt(@Observes ShutdownDelayInitiatedEvent shutdown) {
-        JobRun run = job;
-        if (run != null) {
-            run.interrupt();
-        }
+    /** This event comes while the gateway still serves, which a cancel needs. */
+    void onInterrupt(@Observes ShutdownDelayInitiatedEvent shutdown) {
+        Interruption.handle();
     }
 }

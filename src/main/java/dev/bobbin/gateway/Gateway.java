@@ -40,6 +40,7 @@ public final class Gateway implements AutoCloseable {
     private final BlobStore store;
     private final Cluster cluster;
     private final Callbacks callbacks;
+    private final Checkup checkup;
     private final JobRecords records;
     private final Resources resources;
     private final Logs logs;
@@ -73,6 +74,7 @@ public final class Gateway implements AutoCloseable {
     public Gateway(Stores stores, Cluster cluster, Options options) {
         this.store = stores.records();
         this.cluster = cluster;
+        this.checkup = new Checkup(stores, cluster);
         this.callbacks = options.callbacks();
         records = new JobRecords(store);
         resources = new Resources(stores, options.clock());
@@ -216,6 +218,10 @@ public final class Gateway implements AutoCloseable {
         } catch (ClusterException outOfReach) {
             return Optional.empty();
         }
+    }
+
+    public Checkup checkup() {
+        return checkup;
     }
 
     /** Throws unless storage answers. */

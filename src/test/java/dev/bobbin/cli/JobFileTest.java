@@ -7,12 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.bobbin.protocol.Sha256;
+import com.fasterxml.jackson.databind.node.POJONode;
+import dev.bobbin.client.upload.LocalResource;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,9 +26,8 @@ class JobFileTest {
     @Test
     void yamlGuessesNothing() throws IOException {
         JsonNode request = read(
-                        "job.yaml",
-                        "command: [echo, 010, 1.10, no, null, ~, 2027-01-01, '${HOME}', '']\nenv:\n".getBytes(UTF_8))
-                .request();
+                "job.yaml",
+                "command: [echo, 010, 1.10, no, null, ~, 2027-01-01, '${HOME}', '']\nenv:\n".getBytes(UTF_8));
         assertThat(request.path("command").valueStream().map(JsonNode::textValue))
                 .containsExactly("echo", "010", "1.10", "no", "null", "~", "2027-01-01", "${HOME}", "");
     }
@@ -42,7 +42,7 @@ class JobFileTest {
     void aFileSavedOnWindowsIsTheSameJob(String name, String text) throws IOException {
         String windows = "\uFEFF" + text.replace("\n", "\r\n");
         for (byte[] saved : List.of(text.getBytes(UTF_8), windows.getBytes(UTF_8), windows.getBytes(UTF_16LE))) {
-            assertThat(read(name, saved).request().toString()).isEqualTo("{\"command\":[\"echo\",\"é\\nb\\n\"]}");
+            assertThat(read(name, saved).toString()).isEqualTo("{\"command\":[\"echo\",\"é\\nb\\n\"]}");
         }
         assertThatThrownBy(() -> read(name, text.getBytes(ISO_8859_1)))
                 .isInstanceOf(CliException.class)
@@ -53,33 +53,77 @@ class JobFileTest {
     void localFilesAreFoundBesideTheJobFile() throws IOException {
         Path script =
                 Files.writeString(Files.createDirectory(folder.resolve("bin")).resolve("etl.py"), "print(1)");
-        JobFile job = read(
-                "job.yaml",
-                "command: [x]\nresources: [bin/etl.py, {path: bin/etl.py, name: lib/b.py}]".getBytes(UTF_8));
-        assertThat(job.request().findValuesAsText("name")).containsExactly("etl.py", "lib/b.py");
-        assertThat(job.localFiles()).containsOnlyKeys(Sha256.of("print(1)")).containsValue(script);
+        String text = "command: [x]\nresources: [bin/etl.py, {path: bin/etl.py, name: lib/b, type: Archive}, bin]";
+        assertThat(read("job.yaml", text.getBytes(UTF_8)).path("resources").valueStream())
+                .map(item -> ((POJONode) item).getPojo())
+                .containsExactly(
+                        LocalResource.of(script),
+                        LocalResource.of(script).named("lib/b").unpacked(),
+                        LocalResource.of(script.getParent()));
     }
 
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
             value = {
-                "'command: [x]\nresources: [etl.py]' | resources[0]: there is no file",
-                "'command: [x]\nresources: [.]' | is a folder",
-                "'command: echo hi' | command: must be a list",
-                "'command: [x]\nsecretEnv: {A: \"hunter2' | job.yaml:2:",
-                "'command: [x]\ncommand: [y]' | duplicate key command",
-                "'command: &a [*a]' | contains itself",
-                "'' | request: is missing"
+                "yaml | 'command: [x]\nresources:\n- job.yml' | :3: resources[0]: there is no file | Did you mean 'job.yaml'?",
+                "yaml | 'command: [x]\nresources: [bin\\a.py]' | :2: resources[0]: there is no file | Write /",
+                "yaml | 'command: [x]\nresources: [hdfs:///a]' | :2: resources[0]: there is no file | {uri:",
+                "yaml | '\ncommand: echo hi' | :2: command: must be a list | such as",
+                "yaml | 'command: [x]\nsecretEnv: {A: \"hunter2' | :2: | quote",
+                "yaml | 'env:\n\tA: b' | :2: | Indent with spaces",
+                "yaml | 'command: [x]\ncommand: [y]' | :2: found duplicate key command | Remove one",
+                "yaml | 'command: &a [*a]' | : it nests | contains itself",
+                "yaml | '' | : request: is missing | command: [echo",
+                "yaml | 'kind: pig\nexecute: x\nconf:\n  a: b\n  a.b: [c]' | :5: conf.a.b: | must be a string",
+                "yaml | 'jobs:\n- name: a\n  command: [x]\n- name: b' | :4: jobs[1].command: is missing | such as",
+                "yaml | 'jobs:\n- {name: a, command: [x]}\nonFailure: cancel' | :3: onFailure: | mean 'cancelAll'?",
+                "json | '{\"command\": [\"x\",\n{\"ref\":\n\"jav\"}]}' | :2: command[1].ref: | mean 'java'?",
+                "json | '{\"command\": [\"x\"],\n\"secretEnv\": hunter2}' | : Not valid JSON | at line 2"
             })
-    void aMistakeIsNamed(String text, String message) {
-        assertThatThrownBy(() -> read("job.yaml", text.getBytes(UTF_8)))
+    void aMistakeHasItsLineAndASuggestion(String type, String text, String complaint, String suggestion) {
+        assertThatThrownBy(() -> read("job." + type, text.getBytes(UTF_8)))
                 .isInstanceOf(CliException.class)
-                .hasMessageContaining(message)
+                .hasMessageContainingAll("job." + type + complaint, suggestion)
                 .hasMessageNotContaining("hunter2");
     }
 
-    private JobFile read(String name, byte[] content) throws IOException {
-        return JobFile.read(Files.write(folder.resolve(name), content), Map.of());
+    @Test
+    void relativeIncrementalFoldersNeedALocalGateway() throws IOException {
+        Document document = new Document(Files.writeString(
+                folder.resolve("flow.yaml"),
+                "jobs:\n- job: {}\n  inputs: [a b, {path: c}, 'hdfs:///d', /e]\n  output: .\n"));
+        Function<Boolean, JsonNode> step = local -> document.read(root -> {
+            JobFile file = new JobFile(root, folder);
+            file.prepareRuns("2027-01-03", local);
+            return file.request().at("/jobs/0");
+        });
+        assertThat(step.apply(true).toString().replace("file://" + folder, "~"))
+                .isEqualTo(
+                        "{'job':{},'inputs':['~/a%20b',{'path':'~/c'},'hdfs:///d','/e'],'output':'~','asOf':'2027-01-03'}"
+                                .replace('\'', '"'));
+        assertThatThrownBy(() -> step.apply(false))
+                .hasMessageContaining("flow.yaml:4: jobs[0].output: must be a cluster URI");
+    }
+
+    @Test
+    void aCommandTakesOnlyTheFilesThatItNamesInsideItsFolder() throws IOException {
+        Path work = Files.createDirectory(folder.resolve("work"));
+        for (String name : List.of("work/python3", "work/a.py", "outside.py")) {
+            Files.createFile(folder.resolve(name));
+        }
+        List<String> command = List.of("python3", "./a.py", "a.py", "b.py", folder + "/outside.py", ".", "");
+        assertThat(new InlineJob().request(command, work).path("resources").findValuesAsText("name"))
+                .containsExactly("a.py");
+        assertThatThrownBy(() -> new InlineJob().request(List.of("python3", "../outside.py"), work))
+                .hasMessageContaining("-r ../outside.py");
+    }
+
+    private JsonNode read(String name, byte[] content) throws IOException {
+        return new Document(Files.write(folder.resolve(name), content)).read(root -> {
+            JobFile file = new JobFile(root, folder);
+            file.check();
+            return file.request();
+        });
     }
 }

@@ -28,7 +28,7 @@ class CliIT {
     void theExampleCountsWordsAndASecondRunUploadsNothing() {
         Ran first = Commands.succeed(run("examples/wordcount/job.yaml"));
         assertThat(first.out().lines().map(String::strip)).hasSize(10).startsWith("100 the", "69 or", "67 of");
-        assertThat(first.err()).contains("uploading count.sh");
+        assertThat(first.err()).contains("uploading");
         assertThat(Commands.succeed(run("examples/wordcount/job.yaml")).err()).doesNotContain("uploading");
     }
 

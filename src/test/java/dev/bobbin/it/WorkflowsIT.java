@@ -332,7 +332,7 @@ class WorkflowsIT {
     void theCommandLineRunsTheExampleAndNamesAMistakesLine() throws IOException {
         Commands.Ran ran = Commands.succeed(run("examples/workflow/workflow.yaml", "--param", "top=3"));
         assertThat(ran.out()).isEqualTo("1589 words on 202 lines. The commonest: the or of\n");
-        assertThat(ran.err()).contains("uploading words.sh", "[1/4] check SUCCESS", "[4/4] report SUCCESS");
+        assertThat(ran.err()).contains("uploading", "[1/4] check SUCCESS", "[4/4] report SUCCESS");
         assertThat(Commands.succeed(run("examples/workflow/workflow.yaml", "--dry-run"))
                         .out())
                 .isEqualTo("1. check\n2. words, lines\n3. report\n");

@@ -9,6 +9,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.storage.BlobStore;
 import dev.bobbin.storage.Listing;
+import dev.bobbin.testing.Cli;
 import dev.bobbin.testing.Commands;
 import dev.bobbin.testing.GatewayProcess;
 import dev.bobbin.testing.LocalHadoop;
@@ -78,6 +79,18 @@ class YarnIT extends JobBehaviour {
         Commands.Ran ran = Commands.succeed(run);
         assertThat(ran.out() + ran.err())
                 .containsAnyOf("100 the", "Application Master completed successfully", "The worker exited with 0");
+    }
+
+    @Test
+    void theDoctorReachesTheClusterAndBlamesAWrongQueue(@TempDir Path home) {
+        assertThat(new Cli(home, Map.of())
+                        .on(api)
+                        .run("doctor", "--queue", "none")
+                        .out())
+                .containsPattern("storage +ok")
+                .containsPattern("cluster +ok .*Hadoop 3")
+                .containsPattern("round trip +FAILED")
+                .contains("Fix: Give a --queue");
     }
 
     @Test

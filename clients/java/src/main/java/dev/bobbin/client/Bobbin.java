@@ -103,7 +103,7 @@ public final class Bobbin {
     }
 
     /** A copy of the request in which each {@link LocalResource} has been uploaded, and replaced by its entries. */
-    JsonNode uploaded(JsonNode request) {
+    public JsonNode uploaded(JsonNode request) {
         JsonNode copy = request.deepCopy();
         List<JsonNode> lists = copy.findValues("resources");
         Set<LocalResource> locals = new LinkedHashSet<>();

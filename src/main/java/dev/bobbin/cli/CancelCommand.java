@@ -1,0 +1,37 @@
+package dev.bobbin.cli;
+
+import dev.bobbin.client.ApiException;
+import dev.bobbin.client.Tracked;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@RegisterForReflection
+@Command(name = "cancel", description = "Cancel jobs, workflows or runs, and wait for the cluster's word.")
+final class CancelCommand implements Callable<Integer> {
+    static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    @Mixin
+    Selection selection = new Selection();
+
+    @Override
+    public Integer call() {
+        return selection.call(bobbin -> {
+            // One that is gone must not keep the others running.
+            int exitCode = 0;
+            for (String id : List.copyOf(selection.ids)) {
+                try {
+                    Sort.cancel(bobbin, id);
+                } catch (ApiException.NotFound e) {
+                    exitCode = Exit.report(e);
+                    selection.ids.remove(id);
+                }
+            }
+            boolean confirmed = selection.await(bobbin, PATIENCE).stream().allMatch(Tracked::isFinal);
+            return confirmed ? exitCode : Exit.TIMED_OUT;
+        });
+    }
+}

@@ -1,0 +1,31 @@
+package dev.bobbin.cli;
+
+import dev.bobbin.client.Tracked;
+import io.quarkus.runtime.annotations.RegisterForReflection;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@RegisterForReflection
+@Command(name = "retry", description = "Retry a failed or cancelled job, or rerun such a workflow. Print the new id.")
+final class RetryCommand implements Callable<Integer> {
+    @Parameters(paramLabel = "ID")
+    String id = "";
+
+    @Mixin
+    Target target = new Target();
+
+    @Mixin
+    Format format = new Format();
+
+    @Override
+    public Integer call() {
+        return target.call(bobbin -> {
+            Tracked again = Sort.retry(bobbin, id);
+            format.printId(again);
+            target.leave(bobbin, again);
+            return 0;
+        });
+    }
+}

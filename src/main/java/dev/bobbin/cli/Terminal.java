@@ -1,0 +1,77 @@
+package dev.bobbin.cli;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+
+/** Where the CLI's own words go: results to stdout, and remarks to stderr. */
+final class Terminal {
+    /** Controls, and the marks that reorder a line. */
+    private static final Pattern UNSAFE = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}\\u202A-\\u202E\\u2066-\\u2069]");
+
+    private Terminal() {}
+
+    /** On one line, with nothing that a terminal would obey. */
+    static String plain(String text) {
+        return UNSAFE.matcher(text.replace('\t', ' '))
+                .replaceAll(unsafe ->
+                        String.format("\\\\u%04x", (int) unsafe.group().charAt(0)));
+    }
+
+    static void remark(String text) {
+        System.err.println("bobbin: "
+                + String.join(
+                        System.lineSeparator() + "  ",
+                        text.lines().map(Terminal::plain).toList()));
+    }
+
+    static void print(String line) {
+        System.out.println(plain(line));
+    }
+
+    /** In ASCII, which no console's code page alters. */
+    static void print(JsonNode json) {
+        try {
+            System.out.println(new ObjectMapper()
+                    .writerWithDefaultPrettyPrinter()
+                    .with(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .writeValueAsString(json));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static boolean isLinux() {
+        return System.getProperty("os.name").equals("Linux");
+    }
+
+    static boolean showsColour() {
+        return System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
+                && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb")
+                && isTerminal(1);
+    }
+
+    static boolean showsProgress() {
+        return isTerminal(2);
+    }
+
+    /** Java's own answer is about stdin and stdout together, so Linux is asked about the one stream. */
+    private static boolean isTerminal(int descriptor) {
+        if (!isLinux()) {
+            return System.console() != null;
+        }
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
+                    .toString()
+                    .matches("/dev/(pts/|tty).*");
+        } catch (IOException closed) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.bobbin.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.bobbin.cluster.Cluster;
+import dev.bobbin.cluster.ClusterException;
+import dev.bobbin.storage.BlobStore;
+import dev.bobbin.storage.StorageException;
+import dev.bobbin.storage.Stores;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/** Tries what a job will need of storage and of the cluster, and says how to mend what fails. It leaves nothing behind. */
+public final class Checkup {
+    private final Stores stores;
+    private final Cluster cluster;
+
+    /** There is a fix only for a failure. */
+    public record Check(
+            String name, String detail, @Nullable String fix) {}
+
+    Checkup(Stores stores, Cluster cluster) {
+        this.stores = stores;
+        this.cluster = cluster;
+    }
+
+    public List<Check> run(Caller caller) {
+        Future<Check> ofCluster = Parallel.start(() -> cluster(caller.user()));
+        return List.of(storage(), Parallel.join(ofCluster));
+    }
+
+    private Check storage() {
+        try {
+            Parallel.map(
+                    Map.of("records", stores.records(), "staging", stores.staging(), "output", stores.output())
+                            .entrySet(),
+                    container -> probe(container.getKey(), container.getValue()));
+            return new Check("storage", "Wrote, read, listed and deleted in all three containers.", null);
+        } catch (StorageException fault) {
+            return new Check(
+                    "storage",
+                    String.valueOf(fault.getMessage()),
+                    cluster.isYarn()
+                            ? "Check the address and key in bobbin.storage.connection-string, and that the account's"
+                                    + " firewall admits the gateway."
+                            : "Check that the gateway's --data folder exists, is writable and has free space.");
+        }
+    }
+
+    private static String probe(String container, BlobStore store) {
+        String name = "checkup-" + UUID.randomUUID();
+        byte[] content = name.getBytes(UTF_8);
+        try {
+            store.create(name, content);
+            try {
+                store.list(name, null, 1);
+                store.read(name)
+                        .filter(blob -> Arrays.equals(blob.content(), content))
+                        .orElseThrow(() -> new StorageException("A blob did not read back as it was written"));
+            } finally {
+                store.delete(name);
+            }
+            return name;
+        } catch (StorageException fault) {
+            throw new StorageException("In the " + container + " container: " + fault.getMessage(), fault);
+        }
+    }
+
+    private Check cluster(String user) {
+        if (!cluster.isYarn()) {
+            return new Check("cluster", "The embedded default: jobs are processes beside the gateway.", null);
+        }
+        try {
+            cluster.reserve(user);
+            return new Check(
+                    "cluster",
+                    cluster.hadoopVersion(user)
+                            .map(version -> "The ResourceManager of Hadoop " + version + " takes applications.")
+                            .orElse("It is reached through Templeton, which only a job can try."),
+                    null);
+        } catch (ClusterException fault) {
+            return new Check(
+                    "cluster",
+                    String.valueOf(fault.getMessage()),
+                    "Check that bobbin.yarn.urls lists every ResourceManager's web address, that one is active and"
+                            + " within the gateway's reach, and that its REST API admits user " + user + ".");
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package dev.bobbin.api.v1;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.networknt.schema.JsonSchema;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SpecVersion;
+import dev.bobbin.job.JobSpec.Kind;
+import dev.bobbin.job.Text;
+import dev.bobbin.testing.Api;
+import dev.bobbin.testing.Unchecked;
+import dev.bobbin.workflow.Charter;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+
+class JobSchemaTest {
+    private static final JsonNode DOCUMENT =
+            Unchecked.get(() -> Api.JSON.readTree(Files.readString(Path.of("docs/job.schema.json"))));
+    private static final JsonSchema SCHEMA =
+            JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7).getSchema(DOCUMENT);
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void aKindTakesJustTheFieldsThatItsReaderDoes(Kind kind) {
+        assertThat(fields("job").stream()
+                        .filter(field -> field.equals("kind")
+                                || SCHEMA.validate(yaml("kind: " + kind.text() + "\n" + field + ":"))
+                                        .isEmpty()))
+                .containsExactlyInAnyOrderElementsOf(JobRequestReader.fields(kind));
+    }
+
+    @Test
+    void workflowsAndRunsHaveTheirReadersFields() {
+        assertThat(fields("workflow")).containsExactlyInAnyOrderElementsOf(WorkflowReader.FIELDS);
+    }
+
+    @Test
+    void theChoicesAreTheReaders() {
+        assertThat(choices("job/properties/kind"))
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(Kind.values()).map(Kind::text).toList());
+        assertThat(choices("workflow/properties/onFailure"))
+                .containsExactlyInAnyOrderElementsOf(Stream.of(Charter.OnFailure.values())
+                        .map(WorkflowReader::text)
+                        .toList());
+        assertThat(choices("part")).containsExactlyInAnyOrderElementsOf(Text.REFERENCES);
+    }
+
+    @Test
+    void everyExampleIsValid() throws IOException {
+        try (Stream<Path> files = Files.walk(Path.of("examples"))) {
+            assertThat(files.filter(file -> file.toString().endsWith(".yaml")))
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(SCHEMA.validate(yaml(Files.readString(file))))
+                            .isEmpty());
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "name: x",
+                "command: echo hi",
+                "{command: [x], memroy: 1g}",
+                "{command: [x], memory: lots}",
+                "{command: [x], runTimeout: soon}",
+                "{command: [{ref: python}]}",
+                "{command: [x], resources: [{file: a}]}",
+                "jobs: [{command: [x]}]",
+                "{inputs: [/a], output: /b, mode: fold, job: {command: [x]}}"
+            })
+    void aMistakeIsInvalid(String text) {
+        assertThat(SCHEMA.validate(yaml(text))).isNotEmpty();
+    }
+
+    private static List<String> fields(String definition) {
+        return DOCUMENT.at("/definitions/" + definition + "/properties").properties().stream()
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    private static List<String> choices(String definition) {
+        return DOCUMENT.at("/definitions/" + definition)
+                .findValue("enum")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    /** With YAML's guesses at types, as an editor reads it. */
+    private static JsonNode yaml(String text) {
+        return Api.JSON.valueToTree(new Load(LoadSettings.builder().build()).loadFromString(text));
+    }
+}

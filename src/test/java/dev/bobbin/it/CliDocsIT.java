@@ -1,0 +1,72 @@
+package dev.bobbin.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.bobbin.testing.Cli;
+import dev.bobbin.testing.Commands;
+import dev.bobbin.testing.Commands.Ran;
+import dev.bobbin.testing.DataFolder;
+import dev.bobbin.testing.Snippets;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** docs/cli.md, with nothing configured. */
+@Tag("embedded")
+class CliDocsIT {
+    private static final String PAGE = "docs/cli.md";
+
+    private Cli cli;
+
+    @BeforeEach
+    void moveIn(@DataFolder Path home) {
+        cli = new Cli(home, Map.of());
+    }
+
+    @Test
+    void theFirstSteps() {
+        assertThat(run("bobbin wait").out())
+                .containsSubsequence("loaded 2027-01-01\n", " SUCCESS\n", "loaded 2027-01-02\n", "python3 etl.py\n")
+                .doesNotContainPattern("(?s)python3 etl.py\n.*python3 etl.py\n")
+                .contains("\"state\" : \"SUCCESS\"");
+    }
+
+    @Test
+    void aCommandWithAFolderAndASecret() {
+        Ran ran = run("--secret-env");
+        assertThat(ran.out()).isEqualTo("orders UTC 9\n");
+        assertThat(ran.err()).doesNotContain("change-me");
+    }
+
+    @Test
+    void aMistakeInAFile() {
+        Ran ran = cli.run("run", cli.write("job.yaml", "name: a\ncommand: [echo]\nmemroy: 1g\n"));
+        assertThat(ran.exitCode()).isEqualTo(2);
+        assertThat(ran.err()).isEqualTo(Snippets.containing(PAGE, "text", "memroy"));
+    }
+
+    @Test
+    void profiles() {
+        assertThat(run("profile set").out())
+                .containsPattern("prod +yes +https://gateway.example.com +file /.*/prod.token")
+                .containsPattern("office +https://bobbin.example.com +command pass");
+        assertThat(cli.json("profile", "list", "--json").hasNonNull("default")).isFalse();
+    }
+
+    @Test
+    void completionAndTheSchema() {
+        String script = """
+                set +e; source <(bobbin completion)
+                COMP_LINE='bobbin workflow su' COMP_WORDS=(bobbin workflow su) COMP_CWORD=2
+                _complete_bobbin 2>/dev/null; echo "${COMPREPLY[@]}"
+                """;
+        assertThat(Commands.succeed(cli.shell(script)).out()).isEqualTo("suspend\n");
+        assertThat(Path.of("docs/job.schema.json")).hasContent(cli.out("schema"));
+    }
+
+    private Ran run(String snippetWith) {
+        return Commands.succeed(cli.shell(Snippets.containing(PAGE, "sh", snippetWith)));
+    }
+}
