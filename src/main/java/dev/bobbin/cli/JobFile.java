@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.bobbin.api.Field;
 import dev.bobbin.api.Json;
 import dev.bobbin.api.v1.JobRequestReader;
+import dev.bobbin.api.v1.RunReader;
 import dev.bobbin.api.v1.WorkflowReader;
 import dev.bobbin.client.upload.LocalResource;
 import java.io.File;
@@ -96,7 +97,7 @@ final class JobFile {
             case WORKFLOW -> {
                 return WorkflowReader.read(root.json()).order();
             }
-            case RUN -> {} // RUNREADER
+            case RUN -> RunReader.read(root.json());
             case JOB -> JobRequestReader.read(root.json());
         }
         return List.of(List.of(root.json().path("name").asText("the job")));

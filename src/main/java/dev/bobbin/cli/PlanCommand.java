@@ -1,5 +1,6 @@
 package dev.bobbin.cli;
 
+import dev.bobbin.api.v1.RunReader;
 import dev.bobbin.client.Plan;
 import dev.bobbin.client.RunSpec;
 import io.quarkus.runtime.annotations.RegisterForReflection;
@@ -38,6 +39,7 @@ final class PlanCommand implements Callable<Integer> {
             JobFile file = new JobFile(root, document.folder());
             root.require(!root.json().has("jobs"), "an incremental run, not a workflow");
             file.prepareRun(root, asOf, target.isOnThisMachine());
+            RunReader.terms(root.json());
             return RunSpec.of(file.request());
         });
         return target.call(bobbin -> print(document.sending(() -> bobbin.runs().plan(run))));

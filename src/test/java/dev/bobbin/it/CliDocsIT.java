@@ -48,6 +48,14 @@ class CliDocsIT {
     }
 
     @Test
+    void aPlan() {
+        assertThat(run("bobbin plan").out())
+                .containsPattern("2027-01-02 +\\+ add +3.9 kB\n2027-01-03 +\\+ add")
+                .containsPattern("Reads +7.8 kB")
+                .doesNotContain("2027-01-01");
+    }
+
+    @Test
     void profiles() {
         assertThat(run("profile set").out())
                 .containsPattern("prod +yes +https://gateway.example.com +file /.*/prod.token")

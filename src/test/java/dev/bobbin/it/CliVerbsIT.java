@@ -153,6 +153,34 @@ class CliVerbsIT {
     }
 
     @Test
+    void anIncrementalFileIsRunPlannedAndUsedAsAStep() {
+        for (int day = 1; day <= 5; day++) {
+            cli.write("etl/in/2027-01-0" + day + "/part-0", "x".repeat(1000));
+            cli.write("etl/in/2027-01-0" + day + "/_SUCCESS", "");
+        }
+        cli.write("etl/sum.sh", "mkdir -p \"${1#file://}\"; echo 1 >\"${1#file://}/part-0\"; echo \"summed to $2\"");
+        String fields = "inputs: [in], output: out, numDays: 4, canSubtract: true,"
+                + " job: {command: [sh, sum.sh, {plan: output}, {plan: endDate}], resources: [sum.sh]}";
+        String file = cli.write("etl/run.yaml", "{" + fields + "}");
+        Ran first = Commands.succeed(cli.command("run", file, "--as-of", "2027-01-04"));
+        assertThat(first.out()).isEqualTo("summed to 2027-01-04\n");
+        assertThat(first.err()).contains("pass 1: 2027-01-01 to 2027-01-04, reading 4.0 kB", "/etl/out/");
+        String id = cli.json("list", "--runs", "--json").at("/0/id").asText();
+        assertThat(cli.out("status", id)).containsPattern("1 +committed +job_");
+        assertThat(cli.out("logs", id)).isEqualTo("summed to 2027-01-04");
+        assertThat(cli.out("cancel", id)).startsWith(id + " SUCCESS");
+        assertThat(cli.out("plan", id)).contains("2027-01-01 to 2027-01-04");
+
+        assertThat(cli.out("plan", file, "--as-of", "2027-01-05"))
+                .containsPattern("01-01 +- subtract.*\n.*01-02 += reuse")
+                .containsPattern("01-05 +\\+ add +1.0 kB")
+                .containsPattern("Saves +2.0 kB of 4.0 kB")
+                .containsPattern("Why +\\w");
+        String flow = cli.write("etl/flow.yaml", "jobs: [{name: sum, kind: incremental, " + fields + "}]");
+        assertThat(cli.out("run", flow, "--as-of", "2027-01-05")).isEqualTo("summed to 2027-01-05");
+    }
+
+    @Test
     void aWorkflowIsStoppedOrCancelled() {
         for (String verb : new String[] {"workflow stop", "workflow cancel", "cancel"}) {
             String path = Flows.create(api, Map.of("jobs", Flows.Shape.CHAIN.jobs(2), "suspended", true));

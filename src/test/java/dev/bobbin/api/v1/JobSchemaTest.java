@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SpecVersion;
+import dev.bobbin.gateway.Briefing;
 import dev.bobbin.job.JobSpec.Kind;
 import dev.bobbin.job.Text;
 import dev.bobbin.testing.Api;
@@ -43,6 +44,10 @@ class JobSchemaTest {
     @Test
     void workflowsAndRunsHaveTheirReadersFields() {
         assertThat(fields("workflow")).containsExactlyInAnyOrderElementsOf(WorkflowReader.FIELDS);
+        assertThat(fields("run"))
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.concat(RunReader.FIELDS.stream(), Stream.of("kind", "dependsOn"))
+                                .toList());
     }
 
     @Test
@@ -55,6 +60,8 @@ class JobSchemaTest {
                         .map(WorkflowReader::text)
                         .toList());
         assertThat(choices("part")).containsExactlyInAnyOrderElementsOf(Text.REFERENCES);
+        assertThat(DOCUMENT.at("/definitions/part").findValue("plan").path("enum"))
+                .isEqualTo(Api.JSON.valueToTree(Briefing.PLACEHOLDERS));
     }
 
     @Test
