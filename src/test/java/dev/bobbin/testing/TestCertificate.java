@@ -1,7 +1,9 @@
 package dev.bobbin.testing;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.Base64;
 import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -35,6 +37,12 @@ public final class TestCertificate {
         return Unchecked.get(() -> KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray())
                 .getCertificate("mykey")
                 .getEncoded());
+    }
+
+    public Path pem() {
+        String text = "-----BEGIN CERTIFICATE-----\n" + Base64.getMimeEncoder().encodeToString(encoded())
+                + "\n-----END CERTIFICATE-----\n";
+        return Unchecked.get(() -> Files.writeString(store.resolveSibling("loopback.pem"), text));
     }
 
     /** For a gateway that is to trust it. */

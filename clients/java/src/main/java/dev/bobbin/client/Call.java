@@ -53,7 +53,10 @@ public final class Call {
     /** A null value adds nothing. */
     public Call query(String name, @Nullable Object value) {
         if (value != null) {
-            target.append(target.indexOf("?") < 0 ? '?' : '&').append(name).append('=').append(escape(value.toString()));
+            target.append(target.indexOf("?") < 0 ? '?' : '&')
+                    .append(name)
+                    .append('=')
+                    .append(escape(value.toString()));
         }
         return this;
     }

@@ -59,7 +59,8 @@ final class Connections {
     /** Trusts the file's authorities as well as the system's, which storage may need. */
     static SSLContext trusting(Path pem) {
         try (InputStream in = Files.newInputStream(pem)) {
-            List<Certificate> authorities = new ArrayList<>(CertificateFactory.getInstance("X.509").generateCertificates(in));
+            List<Certificate> authorities =
+                    new ArrayList<>(CertificateFactory.getInstance("X.509").generateCertificates(in));
             if (authorities.isEmpty()) {
                 throw new CertificateException("it is empty");
             }

@@ -70,7 +70,9 @@ public final class ControlledJob {
     /** Asks the gateway. Null until the job has started a MapReduce job. */
     public @Nullable String getMapredJobId() {
         JobControl owner = control;
-        return owner == null ? null : owner.read(this).flatMap(WorkflowJob::mapReduceJobId).orElse(null);
+        return owner == null
+                ? null
+                : owner.read(this).flatMap(WorkflowJob::mapReduceJobId).orElse(null);
     }
 
     public JobSpec getJob() {
@@ -79,7 +81,9 @@ public final class ControlledJob {
 
     /** Throws {@link ApiException.Conflict} if the job has started. */
     public void setJob(JobSpec replacement) {
-        change((workflows, workflow, known) -> workflows.replaceJob(workflow, member(replacement, known)), () -> job = replacement);
+        change(
+                (workflows, workflow, known) -> workflows.replaceJob(workflow, member(replacement, known)),
+                () -> job = replacement);
     }
 
     public State getJobState() {

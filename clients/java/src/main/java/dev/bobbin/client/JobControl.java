@@ -257,7 +257,13 @@ public final class JobControl implements Runnable {
 
     private Workflow create(Step[] steps, boolean hold) {
         Workflow created = workflows.submit(
-                WorkflowSpec.builder().name(group).open(true).suspended(hold).jobs(steps).build(), key);
+                WorkflowSpec.builder()
+                        .name(group)
+                        .open(true)
+                        .suspended(hold)
+                        .jobs(steps)
+                        .build(),
+                key);
         workflow = created.id();
         return created;
     }
@@ -301,6 +307,8 @@ public final class JobControl implements Runnable {
     }
 
     private List<ControlledJob> in(ControlledJob.State... states) {
-        return jobs.stream().filter(job -> List.of(states).contains(job.getJobState())).collect(Collectors.toList());
+        return jobs.stream()
+                .filter(job -> List.of(states).contains(job.getJobState()))
+                .collect(Collectors.toList());
     }
 }

@@ -51,7 +51,8 @@ public final class Jobs {
         for (int from = 0; from < ids.size(); from += IDS_PER_CALL) {
             ObjectNode question = Json.object();
             question.set("ids", Json.array(ids.subList(from, Math.min(ids.size(), from + IDS_PER_CALL))));
-            JsonNode answer = transport.json(Call.to("POST", "v1", "jobs", "status").json(question));
+            JsonNode answer =
+                    transport.json(Call.to("POST", "v1", "jobs", "status").json(question));
             jobs.addAll(Json.list(answer.path("jobs"), Job::new));
         }
         return jobs;

@@ -32,8 +32,13 @@ public final class Log {
 
     /** Keeps to this attempt, from 1. By default, reading begins with the last that started. */
     public Log attempt(int number) {
-        attempt = number;
         pinned = true;
+        return fromAttempt(number);
+    }
+
+    /** Begins with this attempt. {@link #follow} goes on to the later ones. */
+    public Log fromAttempt(int number) {
+        attempt = number;
         return this;
     }
 
@@ -107,7 +112,9 @@ public final class Log {
     }
 
     private Call call(long start) {
-        return Call.to("GET", "v1", "jobs", id, "logs", stream).query("attempt", attempt).query("offset", start);
+        return Call.to("GET", "v1", "jobs", id, "logs", stream)
+                .query("attempt", attempt)
+                .query("offset", start);
     }
 
     /** Gives the offset at which this answer ends. */

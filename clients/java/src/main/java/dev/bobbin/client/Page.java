@@ -20,9 +20,14 @@ public final class Page<T> extends View {
     }
 
     static <T> Page<T> read(
-            Transport transport, Supplier<Call> list, @Nullable String cursor, String field, Function<JsonNode, T> reader) {
+            Transport transport,
+            Supplier<Call> list,
+            @Nullable String cursor,
+            String field,
+            Function<JsonNode, T> reader) {
         JsonNode json = transport.json(list.get().query("cursor", cursor));
-        return new Page<>(json, Json.list(json.path(field), reader), next -> read(transport, list, next, field, reader));
+        return new Page<>(
+                json, Json.list(json.path(field), reader), next -> read(transport, list, next, field, reader));
     }
 
     public List<T> items() {

@@ -71,7 +71,10 @@ public final class Plan extends View {
     /** What becomes of each day, such as {@code add}, {@code subtract}, {@code reuse} or {@code missing}. */
     public Map<LocalDate, String> days() {
         Map<LocalDate, String> days = new LinkedHashMap<>();
-        json().path("days").forEach(day -> days.put(LocalDate.parse(day.path("date").asText()), day.path("action").asText()));
+        json().path("days")
+                .forEach(day -> days.put(
+                        LocalDate.parse(day.path("date").asText()),
+                        day.path("action").asText()));
         return days;
     }
 

@@ -19,7 +19,8 @@ final class RefreshingTokens implements TokenSource {
         if (!now.isBefore(renewAt)) {
             Token token = issuer.get();
             current = token.value;
-            renewAt = token.expiresAt.minus(Duration.between(now, token.expiresAt).dividedBy(10));
+            renewAt =
+                    token.expiresAt.minus(Duration.between(now, token.expiresAt).dividedBy(10));
         }
         return current;
     }

@@ -41,7 +41,8 @@ public final class Reply {
         try {
             return Json.MAPPER.readTree(bytes);
         } catch (JsonProcessingException e) {
-            throw new BobbinException(Transport.origin(response.uri()) + " did not answer with JSON. Is it a gateway?", e);
+            throw new BobbinException(
+                    Transport.origin(response.uri()) + " did not answer with JSON. Is it a gateway?", e);
         }
     }
 

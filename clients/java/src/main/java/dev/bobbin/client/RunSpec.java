@@ -53,86 +53,86 @@ public final class RunSpec extends Step {
             return add("inputs", Json.object().put("path", uri).put("quietPeriod", quietPeriod.toString()));
         }
 
-    public Builder output(String uri) {
-        return put("output", uri);
-    }
+        public Builder output(String uri) {
+            return put("output", uri);
+        }
 
-    public Builder mode(Mode mode) {
-        return put("mode", mode.name().toLowerCase(Locale.ROOT));
-    }
+        public Builder mode(Mode mode) {
+            return put("mode", mode.name().toLowerCase(Locale.ROOT));
+        }
 
-    public Builder startDate(LocalDate day) {
-        return put("startDate", day.toString());
-    }
+        public Builder startDate(LocalDate day) {
+            return put("startDate", day.toString());
+        }
 
-    public Builder endDate(LocalDate day) {
-        return put("endDate", day.toString());
-    }
+        public Builder endDate(LocalDate day) {
+            return put("endDate", day.toString());
+        }
 
-    public Builder numDays(int count) {
-        return put("numDays", count);
-    }
+        public Builder numDays(int count) {
+            return put("numDays", count);
+        }
 
-    public Builder daysAgo(int count) {
-        return put("daysAgo", count);
-    }
+        public Builder daysAgo(int count) {
+            return put("daysAgo", count);
+        }
 
-    public Builder asOf(LocalDate day) {
-        return put("asOf", day.toString());
-    }
+        public Builder asOf(LocalDate day) {
+            return put("asOf", day.toString());
+        }
 
-    public Builder reusePreviousOutput(boolean yes) {
-        return put("reusePreviousOutput", yes);
-    }
+        public Builder reusePreviousOutput(boolean yes) {
+            return put("reusePreviousOutput", yes);
+        }
 
-    public Builder canSubtract(boolean yes) {
-        return put("canSubtract", yes);
-    }
+        public Builder canSubtract(boolean yes) {
+            return put("canSubtract", yes);
+        }
 
-    public Builder maxDaysToProcess(int count) {
-        return put("maxDaysToProcess", count);
-    }
+        public Builder maxDaysToProcess(int count) {
+            return put("maxDaysToProcess", count);
+        }
 
-    public Builder failOnMissing(boolean yes) {
-        return put("failOnMissing", yes);
-    }
+        public Builder failOnMissing(boolean yes) {
+            return put("failOnMissing", yes);
+        }
 
-    public Builder marker(String file) {
-        return put("marker", file);
-    }
+        public Builder marker(String file) {
+            return put("marker", file);
+        }
 
-    public Builder quietPeriod(Duration duration) {
-        return put("quietPeriod", duration.toString());
-    }
+        public Builder quietPeriod(Duration duration) {
+            return put("quietPeriod", duration.toString());
+        }
 
-    public Builder numReducers(int count) {
-        return put("numReducers", count);
-    }
+        public Builder numReducers(int count) {
+            return put("numReducers", count);
+        }
 
-    public Builder retention(int count) {
-        return put("retention", count);
-    }
+        public Builder retention(int count) {
+            return put("retention", count);
+        }
 
-    public Builder version(String version) {
-        return put("version", version);
-    }
+        public Builder version(String version) {
+            return put("version", version);
+        }
 
         public Builder property(String name, String value) {
             return entry("properties", name, Value.text(value));
         }
 
-    /** What each pass runs. It learns its part through {@link Value#plan}. */
-    public Builder job(JobSpec job) {
-        return put("job", job.json);
-    }
+        /** What each pass runs. It learns its part through {@link Value#plan}. */
+        public Builder job(JobSpec job) {
+            return put("job", job.json);
+        }
 
-    public Builder timeout(Duration duration) {
-        return put("timeout", duration.toString());
-    }
+        public Builder timeout(Duration duration) {
+            return put("timeout", duration.toString());
+        }
 
-    public Builder waitForMissing(Duration duration) {
-        return put("waitForMissing", duration.toString());
-    }
+        public Builder waitForMissing(Duration duration) {
+            return put("waitForMissing", duration.toString());
+        }
 
         /** In a workflow: the names of its prerequisites. */
         public Builder dependsOn(String... names) {

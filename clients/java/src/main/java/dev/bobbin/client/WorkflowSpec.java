@@ -54,23 +54,22 @@ public final class WorkflowSpec extends Spec {
             return put("onFailure", policy.text);
         }
 
-    public Builder maxRunning(int count) {
-        return put("maxRunning", count);
-    }
+        public Builder maxRunning(int count) {
+            return put("maxRunning", count);
+        }
 
-    public Builder timeout(Duration duration) {
-        return put("timeout", duration.toString());
-    }
+        public Builder timeout(Duration duration) {
+            return put("timeout", duration.toString());
+        }
 
-    /** Jobs can be added, and it is not final until it is closed. */
-    public Builder open(boolean yes) {
-        return put("open", yes);
-    }
+        /** Jobs can be added, and it is not final until it is closed. */
+        public Builder open(boolean yes) {
+            return put("open", yes);
+        }
 
-    public Builder suspended(boolean yes) {
-        return put("suspended", yes);
-    }
-
+        public Builder suspended(boolean yes) {
+            return put("suspended", yes);
+        }
 
         public WorkflowSpec build() {
             return new WorkflowSpec(json);

@@ -126,7 +126,8 @@ public final class Workflows {
 
     /** The message stands unless the job then does not succeed. Null removes it. */
     public WorkflowJob setMessage(String id, String name, @Nullable String message) {
-        return member(call("PUT", id, "jobs", name, "message").json(Json.object().put("message", message)));
+        return member(
+                call("PUT", id, "jobs", name, "message").json(Json.object().put("message", message)));
     }
 
     public WorkflowJob cancelJob(String id, String name) {
@@ -147,6 +148,8 @@ public final class Workflows {
     }
 
     private static Call call(String method, String... path) {
-        return Call.to(method, Stream.concat(Stream.of("v1", "workflows"), Stream.of(path)).toArray(String[]::new));
+        return Call.to(
+                method,
+                Stream.concat(Stream.of("v1", "workflows"), Stream.of(path)).toArray(String[]::new));
     }
 }
