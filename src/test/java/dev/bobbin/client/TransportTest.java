@@ -147,6 +147,22 @@ class TransportTest {
     }
 
     @Test
+    void aProxysLoginGoesOnlyToItAndATunnelShowsItNoToken() throws IOException {
+        try (ScriptedServer gateway = new ScriptedServer(DONE);
+                ScriptedServer proxy = new ScriptedServer(DONE, answer(403, ""))) {
+            Bobbin.Builder client = gateway.client().proxyLogin("u", "p");
+            client.build().jobs().get("j");
+            client.proxy("127.0.0.1", proxy.port()).build().jobs().get("j");
+            assertThat(gateway.header("Proxy-Authorization")).containsExactly("");
+            assertThat(proxy.header("Proxy-Authorization")).containsExactly("Basic dTpw");
+
+            Bobbin secure = Bobbin.builder("https://127.0.0.1:" + gateway.port()).token("secret").proxy("127.0.0.1", proxy.port()).patience(Duration.ZERO).build();
+            assertThatThrownBy(() -> secure.jobs().get("j")).hasMessageContaining("403");
+            assertThat(proxy.requests.getLast()).startsWith("CONNECT 127.0.0.1:" + gateway.port()).doesNotContain("secret");
+        }
+    }
+
+    @Test
     void credentialsReachNeitherAnotherHostNorAMessage() throws IOException {
         try (ScriptedServer other = new ScriptedServer(answer(403, ""));
                 ScriptedServer server = new ScriptedServer(answer(302, "", "Location: " + other.url()))) {

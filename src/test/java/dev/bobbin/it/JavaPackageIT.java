@@ -63,7 +63,8 @@ class JavaPackageIT {
     static void packageTheClient() {
         Commands.succeed(
                 new ProcessBuilder("cp", "-r", "clients/java/pom.xml", "clients/java/src", outside.toString()));
-        ProcessBuilder maven = new ProcessBuilder("mvn", "-B", "-q", "package").directory(outside.toFile());
+        // With the oldest Jackson that the page promises. The programs then run on newer ones.
+        ProcessBuilder maven = new ProcessBuilder("mvn", "-B", "-q", "package", "-Djackson.version=2.12.7.1").directory(outside.toFile());
         maven.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
         Commands.Ran built = Commands.run(maven);
         assertThat(built.exitCode()).as(built.out()).isZero();

@@ -140,6 +140,9 @@ public final class Bobbin {
         ProxySelector proxy;
 
         @Nullable
+        String proxyLogin;
+
+        @Nullable
         SSLContext tls;
 
         Duration timeout = Duration.ofSeconds(60);
@@ -176,7 +179,7 @@ public final class Bobbin {
 
         /** HTTP Basic. The password is the user's token. */
         public Builder basic(String user, String password) {
-            token(Base64.getEncoder().encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8)));
+            token(encode(user, password));
             scheme = "Basic";
             return this;
         }
@@ -198,6 +201,12 @@ public final class Bobbin {
 
         public Builder proxy(ProxySelector selector) {
             proxy = selector;
+            return this;
+        }
+
+        /** For HTTPS, the JDK sends it only with {@code -Djdk.http.auth.tunneling.disabledSchemes=}. */
+        public Builder proxyLogin(String user, String password) {
+            proxyLogin = "Basic " + encode(user, password);
             return this;
         }
 
@@ -235,6 +244,10 @@ public final class Bobbin {
 
         public Bobbin build() {
             return new Bobbin(this);
+        }
+
+        private static String encode(String user, String password) {
+            return Base64.getEncoder().encodeToString((user + ":" + password).getBytes(StandardCharsets.UTF_8));
         }
     }
 }

@@ -41,6 +41,7 @@ public final class Transport {
     private final String url;
     private final String scheme;
     private final @Nullable TokenSource tokens;
+    private final @Nullable String proxyLogin;
     private final Connections connections;
     private final Duration timeout;
     private final Duration patience;
@@ -50,6 +51,7 @@ public final class Transport {
         url = settings.url.toString().replaceFirst("/+$", "");
         scheme = settings.scheme;
         tokens = settings.tokens;
+        proxyLogin = settings.proxyLogin;
         connections = new Connections(settings.proxy, settings.tls);
         timeout = settings.timeout;
         patience = settings.patience;
@@ -131,6 +133,10 @@ public final class Transport {
             request.method(call.method, sent);
         }
         call.headers.forEach(request::header);
+        if (proxyLogin != null) {
+            // The JDK gives this header to a proxy and to no one else.
+            request.header("Proxy-Authorization", proxyLogin);
+        }
         if (token != null) {
             request.header("Authorization", scheme + " " + printable(token.strip(), "The token"));
         }

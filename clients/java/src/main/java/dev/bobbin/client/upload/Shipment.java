@@ -70,10 +70,8 @@ final class Shipment {
             return Optional.empty();
         }
         Call put = Call.outside("PUT", URI.create(offer.get().path("url").asText()));
-        offer.get()
-                .path("headers")
-                .properties()
-                .forEach(header -> put.header(header.getKey(), header.getValue().asText()));
+        JsonNode headers = offer.get().path("headers");
+        headers.fieldNames().forEachRemaining(name -> put.header(name, headers.path(name).asText()));
         try {
             transport.send(carrying(file, put).once(), Reply::status);
             return Optional.of(offer.get().path("id").asText());
