@@ -156,9 +156,15 @@ class TransportTest {
             assertThat(gateway.header("Proxy-Authorization")).containsExactly("");
             assertThat(proxy.header("Proxy-Authorization")).containsExactly("Basic dTpw");
 
-            Bobbin secure = Bobbin.builder("https://127.0.0.1:" + gateway.port()).token("secret").proxy("127.0.0.1", proxy.port()).patience(Duration.ZERO).build();
+            Bobbin secure = Bobbin.builder("https://127.0.0.1:" + gateway.port())
+                    .token("secret")
+                    .proxy("127.0.0.1", proxy.port())
+                    .patience(Duration.ZERO)
+                    .build();
             assertThatThrownBy(() -> secure.jobs().get("j")).hasMessageContaining("403");
-            assertThat(proxy.requests.getLast()).startsWith("CONNECT 127.0.0.1:" + gateway.port()).doesNotContain("secret");
+            assertThat(proxy.requests.getLast())
+                    .startsWith("CONNECT 127.0.0.1:" + gateway.port())
+                    .doesNotContain("secret");
         }
     }
 

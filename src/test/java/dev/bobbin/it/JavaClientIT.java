@@ -15,7 +15,13 @@ import dev.bobbin.client.JobFilter;
 import dev.bobbin.client.JobSpec;
 import dev.bobbin.client.Jobs;
 import dev.bobbin.client.Key;
+import dev.bobbin.client.Plan;
+import dev.bobbin.client.Run;
+import dev.bobbin.client.RunSpec;
+import dev.bobbin.client.Runs;
 import dev.bobbin.client.State;
+import dev.bobbin.client.Value;
+import java.time.LocalDate;
 import dev.bobbin.client.Workflow;
 import dev.bobbin.client.WorkflowSpec;
 import dev.bobbin.client.Workflows;
@@ -92,7 +98,7 @@ class JavaClientIT {
     @Test
     void keysRetriesListsAndErrors() {
         Jobs jobs = bobbin.jobs();
-        JobSpec failing = JobSpec.command("sh", "-c", "exit 3").build();
+        JobSpec failing = JobSpec.command("sh", "-c", "exit 3").label("test", "keys").build();
         Key key = Key.of("a key & more");
         Job failed = jobs.await(jobs.submit(failing, key).id());
         assertThat(failed.exitCode()).contains(3);
@@ -104,7 +110,7 @@ class JavaClientIT {
         assertThat(jobs.retry(failed.id()).id()).isEqualTo(again.id());
 
         List<String> both = List.of(again.id(), failed.id());
-        assertThat(jobs.list(JobFilter.all().key("a key & more").pageSize(1)).stream()
+        assertThat(jobs.list(JobFilter.all().label("test", "keys").pageSize(1)).stream()
                         .map(Job::id))
                 .isEqualTo(both);
         assertThat(jobs
@@ -182,6 +188,45 @@ class JavaClientIT {
         String stopped = flows.stop(flows.submit(spec).id()).id();
         assertThat(flows.await(stopped).count(State.CANCELLED)).isEqualTo(2);
         assertThat(flows.list().stream().map(Workflow::id)).contains(id, stopped);
+    }
+
+    @Test
+    void aRunIsPlannedRunAsAStepAndThenUpToDate() throws IOException {
+        Path day = Files.createDirectories(folder.resolve("events/2027-01-02"));
+        Files.writeString(day.resolve("part-0"), "12345");
+        Files.createFile(day.resolve("_DONE"));
+        Path script = Files.writeString(folder.resolve("sum.sh"), "mkdir -p ${1#file://}; echo 1 >${1#file://}/part-0");
+        LocalDate date = LocalDate.of(2027, 1, 2);
+        RunSpec.Builder terms = RunSpec.builder()
+                .name("sum").input(folder.toUri() + "events", "_DONE").output(folder.toUri() + "sums").mode(RunSpec.Mode.COLLAPSE)
+                .startDate(date).endDate(date).reusePreviousOutput(true).canSubtract(false).maxDaysToProcess(5).failOnMissing(true)
+                .numReducers(3).retention(2).timeout(Duration.ofHours(1))
+                .job(JobSpec.command("sh", "sum.sh").args(Value.plan("output")).resource(script).build());
+        Runs runs = bobbin.runs();
+        Plan plan = runs.plan(terms.build());
+        assertThat(plan.newInputs()).map(Plan.DatedPath::date).containsExactly(date);
+        assertThat(plan.days()).isEqualTo(Map.of(date, "add"));
+        assertThat(plan.numReducers()).isEqualTo(3);
+        assertThat(plan.previousOutput()).isEmpty();
+
+        Workflow flow = bobbin.workflows().run(WorkflowSpec.builder().jobs(terms.build()).build());
+        Run run = runs.get(flow.job("sum").run().orElseThrow());
+        assertThat(run.passes()).singleElement().satisfies(pass -> {
+            assertThat(pass.state()).isEqualTo("committed");
+            assertThat(pass.endDate()).isEqualTo(date);
+            assertThat(bobbin.jobs().get(pass.jobId()).succeeded()).isTrue();
+        });
+        assertThat(runs.latestPlan(run.id()).window().orElseThrow().startDate()).isEqualTo(date);
+        assertThat(runs.plan(terms.build()).isUpToDate()).isTrue();
+
+        terms.endDate(date.plusDays(1));
+        assertThatThrownBy(() -> runs.plan(terms.build()))
+                .isInstanceOfSatisfying(ApiException.Invalid.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.MISSING_INPUT));
+        Run waiting = runs.submit(terms.waitForMissing(Duration.ofHours(1)).build());
+        runs.cancel(waiting.id());
+        assertThat(runs.awaitChange(waiting, Duration.ofMinutes(1)).revision()).isGreaterThan(waiting.revision());
+        assertThat(runs.await(waiting.id()).state()).isEqualTo(State.CANCELLED);
+        assertThat(runs.list().stream().map(Run::id)).contains(waiting.id(), run.id());
     }
 
     @Test

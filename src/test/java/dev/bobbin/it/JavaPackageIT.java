@@ -64,7 +64,8 @@ class JavaPackageIT {
         Commands.succeed(
                 new ProcessBuilder("cp", "-r", "clients/java/pom.xml", "clients/java/src", outside.toString()));
         // With the oldest Jackson that the page promises. The programs then run on newer ones.
-        ProcessBuilder maven = new ProcessBuilder("mvn", "-B", "-q", "package", "-Djackson.version=2.12.7.1").directory(outside.toFile());
+        ProcessBuilder maven = new ProcessBuilder("mvn", "-B", "-q", "package", "-Djackson.version=2.12.7.1")
+                .directory(outside.toFile());
         maven.environment().merge("MAVEN_OPTS", " -XX:TieredStopAtLevel=1", String::concat);
         Commands.Ran built = Commands.run(maven);
         assertThat(built.exitCode()).as(built.out()).isZero();

@@ -2,7 +2,6 @@ package dev.bobbin.client;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Plans, starts and watches incremental runs. */
@@ -17,11 +16,11 @@ public final class Runs {
         this.transport = bobbin.transport();
     }
 
-    /** A dry run. It needs no job, and uploads nothing. */
+    /** A dry run. It needs no job. A job's files are uploaded, since they decide which earlier output can be reused. */
     public Plan plan(RunSpec run) {
         ObjectNode request = run.json.deepCopy();
-        request.remove(List.of("job", "dependsOn"));
-        return new Plan(transport.json(Call.to("POST", "v1", "plans").json(request)));
+        request.remove("dependsOn");
+        return new Plan(transport.json(Call.to("POST", "v1", "plans").json(bobbin.uploaded(request))));
     }
 
     public CompletableFuture<Plan> planAsync(RunSpec run) {

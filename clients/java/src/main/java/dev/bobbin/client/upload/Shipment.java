@@ -71,7 +71,8 @@ final class Shipment {
         }
         Call put = Call.outside("PUT", URI.create(offer.get().path("url").asText()));
         JsonNode headers = offer.get().path("headers");
-        headers.fieldNames().forEachRemaining(name -> put.header(name, headers.path(name).asText()));
+        headers.fieldNames()
+                .forEachRemaining(name -> put.header(name, headers.path(name).asText()));
         try {
             transport.send(carrying(file, put).once(), Reply::status);
             return Optional.of(offer.get().path("id").asText());
