@@ -13,6 +13,7 @@ public class ApiException extends BobbinException {
         this.problem = problem;
     }
 
+    @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
     static ApiException of(int status, JsonNode problem) {
         switch (status) {
             case 400:
