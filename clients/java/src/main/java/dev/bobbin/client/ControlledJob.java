@@ -219,6 +219,7 @@ public final class ControlledJob {
         return text.substring(0, rest.position());
     }
 
+    @SuppressWarnings("StatementSwitchToExpressionSwitch") // Java 11 has none.
     private static State translate(WorkflowJob job) {
         switch (job.state()) {
             case WAITING:

@@ -40,6 +40,7 @@ public final class LocalResource {
     }
 
     @Override
+    @SuppressWarnings("PatternMatchingInstanceof") // Java 11 has none.
     public boolean equals(@Nullable Object other) {
         if (!(other instanceof LocalResource)) {
             return false;
