@@ -21,7 +21,6 @@ import dev.bobbin.client.RunSpec;
 import dev.bobbin.client.Runs;
 import dev.bobbin.client.State;
 import dev.bobbin.client.Value;
-import java.time.LocalDate;
 import dev.bobbin.client.Workflow;
 import dev.bobbin.client.WorkflowSpec;
 import dev.bobbin.client.Workflows;
@@ -36,6 +35,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -98,7 +98,8 @@ class JavaClientIT {
     @Test
     void keysRetriesListsAndErrors() {
         Jobs jobs = bobbin.jobs();
-        JobSpec failing = JobSpec.command("sh", "-c", "exit 3").label("test", "keys").build();
+        JobSpec failing =
+                JobSpec.command("sh", "-c", "exit 3").label("test", "keys").build();
         Key key = Key.of("a key & more");
         Job failed = jobs.await(jobs.submit(failing, key).id());
         assertThat(failed.exitCode()).contains(3);
@@ -198,10 +199,23 @@ class JavaClientIT {
         Path script = Files.writeString(folder.resolve("sum.sh"), "mkdir -p ${1#file://}; echo 1 >${1#file://}/part-0");
         LocalDate date = LocalDate.of(2027, 1, 2);
         RunSpec.Builder terms = RunSpec.builder()
-                .name("sum").input(folder.toUri() + "events", "_DONE").output(folder.toUri() + "sums").mode(RunSpec.Mode.COLLAPSE)
-                .startDate(date).endDate(date).reusePreviousOutput(true).canSubtract(false).maxDaysToProcess(5).failOnMissing(true)
-                .numReducers(3).retention(2).timeout(Duration.ofHours(1))
-                .job(JobSpec.command("sh", "sum.sh").args(Value.plan("output")).resource(script).build());
+                .name("sum")
+                .input(folder.toUri() + "events", "_DONE")
+                .output(folder.toUri() + "sums")
+                .mode(RunSpec.Mode.COLLAPSE)
+                .startDate(date)
+                .endDate(date)
+                .reusePreviousOutput(true)
+                .canSubtract(false)
+                .maxDaysToProcess(5)
+                .failOnMissing(true)
+                .numReducers(3)
+                .retention(2)
+                .timeout(Duration.ofHours(1))
+                .job(JobSpec.command("sh", "sum.sh")
+                        .args(Value.plan("output"))
+                        .resource(script)
+                        .build());
         Runs runs = bobbin.runs();
         Plan plan = runs.plan(terms.build());
         assertThat(plan.newInputs()).map(Plan.DatedPath::date).containsExactly(date);
@@ -209,7 +223,8 @@ class JavaClientIT {
         assertThat(plan.numReducers()).isEqualTo(3);
         assertThat(plan.previousOutput()).isEmpty();
 
-        Workflow flow = bobbin.workflows().run(WorkflowSpec.builder().jobs(terms.build()).build());
+        Workflow flow = bobbin.workflows()
+                .run(WorkflowSpec.builder().jobs(terms.build()).build());
         Run run = runs.get(flow.job("sum").run().orElseThrow());
         assertThat(run.passes()).singleElement().satisfies(pass -> {
             assertThat(pass.state()).isEqualTo("committed");
@@ -221,7 +236,8 @@ class JavaClientIT {
 
         terms.endDate(date.plusDays(1));
         assertThatThrownBy(() -> runs.plan(terms.build()))
-                .isInstanceOfSatisfying(ApiException.Invalid.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.MISSING_INPUT));
+                .isInstanceOfSatisfying(
+                        ApiException.Invalid.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.MISSING_INPUT));
         Run waiting = runs.submit(terms.waitForMissing(Duration.ofHours(1)).build());
         runs.cancel(waiting.id());
         assertThat(runs.awaitChange(waiting, Duration.ofMinutes(1)).revision()).isGreaterThan(waiting.revision());
@@ -286,7 +302,9 @@ class JavaClientIT {
             JobControl second = controls.getLast();
             Thread.startVirtualThread(second);
             await().atMost(Duration.ofMinutes(1)).until(second::allFinished);
-            second.stop();
+            // The interrupted one has seen nothing of the job's end.
+            controls.getFirst().stop();
+            assertThat(controls.getFirst().getSuccessfulJobList()).hasSize(1);
             assertThat(second.getWorkflowId()).isEqualTo(controls.getFirst().getWorkflowId());
             assertThat(bobbin.workflows().await(second.getWorkflowId()).succeeded())
                     .isTrue();

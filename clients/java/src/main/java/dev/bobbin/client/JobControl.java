@@ -130,15 +130,14 @@ public final class JobControl implements Runnable {
 
     /** Ends {@link #run}. Running jobs go on, unwatched, and those that have not started never will. */
     public synchronized void stop() {
-        if (state == ThreadState.STOPPED) {
-            return;
-        }
         state = ThreadState.STOPPING;
         try {
             if (workflow == null) {
                 jobs.forEach(job -> job.failHere("Stopped before it started."));
             } else {
-                update(allFinished() ? workflows.close(workflowId()) : workflows.stop(workflowId()));
+                // Asked afresh: this thread's view may be old, and stopping an open workflow makes it CANCELLED.
+                boolean done = update(workflows.get(workflowId())).allFinished();
+                update(done ? workflows.close(workflowId()) : workflows.stop(workflowId()));
             }
         } finally {
             state = ThreadState.STOPPED;
