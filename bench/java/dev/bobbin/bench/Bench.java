@@ -29,6 +29,7 @@ public final class Bench {
                     case "trips" -> RoundTripBench.run();
                     case "calls" -> new CallBench(scratch).run();
                     case "transfer" -> new TransferBench(scratch).run();
+                    case "dotnet" -> DotnetBench.run(scratch);
                     default -> throw new IllegalArgumentException("There is no part " + part);
                 }
             }

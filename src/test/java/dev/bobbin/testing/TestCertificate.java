@@ -8,34 +8,53 @@ import java.util.List;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 
-/** A self-signed certificate for 127.0.0.1. */
+/** A server's certificate: unless it is issued, a self-signed one for 127.0.0.1. */
 public final class TestCertificate {
     private static final String PASSWORD = "for-tests";
 
     private final Path store;
 
     public TestCertificate(Path folder) {
+        this(folder, "-keyalg EC -dname CN=test -ext san=ip:127.0.0.1");
+    }
+
+    private TestCertificate(Path folder, String... keys) {
         store = folder.resolve("loopback.p12");
-        ProcessBuilder keytool = new ProcessBuilder(System.getProperty("java.home") + "/bin/keytool");
-        keytool.command().addAll(List.of("-genkeypair -keyalg EC -dname CN=test -ext san=ip:127.0.0.1".split(" ")));
-        keytool.command().addAll(List.of("-storepass", PASSWORD, "-keystore", store.toString()));
-        Commands.succeed(keytool);
+        for (String key : keys) {
+            ProcessBuilder keytool =
+                    new ProcessBuilder(System.getProperty("java.home") + "/bin/keytool", "-genkeypair");
+            keytool.command().addAll(List.of(key.split(" ")));
+            keytool.command().addAll(List.of("-storepass", PASSWORD, "-keystore", store.toString()));
+            Commands.succeed(keytool);
+        }
+    }
+
+    /** One that an authority of its own has signed, for a name such as dns:localhost. RSA, since Mono knows no other. */
+    public static TestCertificate issued(Path folder, String name) {
+        String rsa = "-keyalg RSA -keysize 2048 -sigalg SHA256withRSA";
+        return new TestCertificate(
+                folder,
+                rsa + " -alias authority -dname CN=authority -ext bc:c",
+                rsa + " -signer authority -dname CN=test -ext san=" + name);
     }
 
     public SSLContext forServer() {
         return Unchecked.get(() -> {
             KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray()), PASSWORD.toCharArray());
+            KeyStore own = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
+            own.deleteEntry("authority");
+            keys.init(own, PASSWORD.toCharArray());
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keys.getKeyManagers(), null, null);
             return context;
         });
     }
 
-    /** The certificate alone, as DER. */
+    /** The certificate that a client is to trust, as DER. */
     public byte[] encoded() {
-        return Unchecked.get(() -> KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray())
-                .getCertificate("mykey")
+        return Unchecked.get(() -> List.of(KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray())
+                        .getCertificateChain("mykey"))
+                .getLast()
                 .getEncoded());
     }
 

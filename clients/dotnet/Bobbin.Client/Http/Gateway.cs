@@ -1,0 +1,85 @@
+using System;
+using System.Net.Http;
+using System.Net.Http.Headers;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Bobbin.Client.Http
+{
+    /// <summary>Requests to the gateway, which alone get the credential.</summary>
+    internal sealed class Gateway
+    {
+        private readonly string root;
+        private readonly Credential credential;
+        private readonly Transport transport;
+
+        public Gateway(Uri address, Credential credential, Transport transport)
+        {
+            root = address.AbsoluteUri.TrimEnd('/') + "/";
+            this.credential = credential;
+            this.transport = transport;
+        }
+
+        public Task<T> GetAsync<T>(Route route, Func<JsonValue, T> read, CancellationToken cancellationToken)
+        {
+            return SendAsync(HttpMethod.Get, route, null, read, cancellationToken);
+        }
+
+        public Task<T> PostAsync<T>(
+            Route route, JsonObject body, Func<JsonValue, T> read, CancellationToken cancellationToken)
+        {
+            return SendAsync(HttpMethod.Post, route, body?.ToBytes(), read, cancellationToken);
+        }
+
+        public async Task<T> SendAsync<T>(HttpMethod method, Route route, byte[] json, Func<JsonValue, T> read,
+            CancellationToken cancellationToken, string idempotencyKey = null)
+        {
+            Action<Exchange> prepare = exchange =>
+            {
+                if (json != null)
+                {
+                    exchange.Request.Content = new ByteArrayContent(json);
+                    exchange.Request.Content.Headers.ContentType = new MediaTypeHeaderValue("application/json");
+                }
+                if (idempotencyKey != null)
+                {
+                    exchange.Request.Headers.Add("Idempotency-Key", idempotencyKey);
+                }
+            };
+            return read(
+                await ExchangeAsync(method, route, prepare, exchange => exchange.ReadJsonAsync(), cancellationToken)
+                    .ConfigureAwait(false));
+        }
+
+        public Task<T> ExchangeAsync<T>(HttpMethod method, Route route, Action<Exchange> prepare,
+            Func<Exchange, Task<T>> read, CancellationToken cancellationToken)
+        {
+            return ExchangeAsync(method, route, prepare, read, null, cancellationToken);
+        }
+
+        private async Task<T> ExchangeAsync<T>(HttpMethod method, Route route, Action<Exchange> prepare,
+            Func<Exchange, Task<T>> read, string refused, CancellationToken cancellationToken)
+        {
+            string sent = null;
+            var call = new Call<T> { Method = method, Address = new Uri(root + route), Hold = route.Hold, Read = read };
+            call.Prepare = async exchange =>
+            {
+                sent = await credential.HeaderAsync(null, cancellationToken).ConfigureAwait(false);
+                exchange.Request.Headers.TryAddWithoutValidation("Authorization", sent);
+                prepare?.Invoke(exchange);
+            };
+            try
+            {
+                return await transport.SendAsync(call, cancellationToken).ConfigureAwait(false);
+            }
+            catch (AccessDeniedException e) when (e.Status == 401 && refused == null)
+            {
+                if (await credential.HeaderAsync(sent, cancellationToken).ConfigureAwait(false) == sent)
+                {
+                    throw;
+                }
+            }
+            return await ExchangeAsync(method, route, prepare, read, sent, cancellationToken).ConfigureAwait(false);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+namespace Bobbin.Client
+{
+    public enum LogName
+    {
+        Stdout,
+        Stderr
+    }
+
+    /// <summary>Where a read of a log stopped.</summary>
+    public sealed class LogPosition
+    {
+        internal LogPosition(int attempt, long nextOffset, bool hasEnded, bool isTruncated)
+        {
+            Attempt = attempt;
+            NextOffset = nextOffset;
+            HasEnded = hasEnded;
+            IsTruncated = isTruncated;
+        }
+
+        public int Attempt { get; }
+        public long NextOffset { get; }
+        public bool HasEnded { get; }
+
+        /// <summary>Output was lost, because a controller died or its disk filled up.</summary>
+        public bool IsTruncated { get; }
+    }
+}
