@@ -105,8 +105,7 @@ record Backends(Stores stores, Cluster cluster, Locations locations) {
 
     private static Backends embedded(Settings settings) {
         if (!System.getProperty("os.name").equals("Linux")) {
-            throw new ConfigurationException("Running jobs on this machine needs Linux. Name a gateway with BOBBIN_URL,"
-                    + " or a cluster with --config");
+            throw new ConfigurationException("The embedded default needs Linux. Name a cluster with --config");
         }
         Path data = settings.data().orElseGet(Settings::defaultData);
         Path blobs = privateFolder(data.resolve("blobs"));

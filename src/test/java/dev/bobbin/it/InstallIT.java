@@ -76,12 +76,11 @@ class InstallIT {
         Commands.succeed(shell(folder, "unzip -q " + downloads + "/*.zip; ln -s bobbin-*/bin/bobbin link"));
 
         Ran oldJava = Commands.run(shell(folder, "JAVA_HOME=.. ./link --help"));
-        Ran notLinux = Commands.run(
-                shell(folder, "JAVA_OPTS=-Dos.name=FreeBSD ./link run bobbin-*/examples/wordcount/job.yaml"));
+        Ran notLinux = Commands.run(shell(folder, "JAVA_OPTS=-Dos.name=FreeBSD ./link serve --port 0"));
 
         assertThat(List.of(oldJava.exitCode(), notLinux.exitCode())).doesNotContain(0);
         assertThat(oldJava.err()).contains("needs Java 21 or later");
-        assertThat(notLinux.err()).contains("needs Linux", "BOBBIN_URL");
+        assertThat(notLinux.err()).contains("needs Linux", "--config");
     }
 
     private static String snippet(String having) {
@@ -91,8 +90,8 @@ class InstallIT {
     private ProcessBuilder shell(Path folder, String script) {
         ProcessBuilder shell = new ProcessBuilder("bash", "-euc", script).directory(folder.toFile());
         shell.environment().keySet().removeIf(name -> name.startsWith("BOBBIN_"));
-        shell.environment().put("BOBBIN_DATA", data.toString());
-        shell.environment().put("XDG_CONFIG_HOME", data.toString());
+        // Maven finds its repository by the account's home, so the clone's build downloads nothing new.
+        shell.environment().put("HOME", data.toString());
         shell.environment().put("JAVA_HOME", System.getProperty("java.home"));
         return shell;
     }

@@ -3,6 +3,7 @@ package dev.bobbin.it;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.bobbin.testing.Cli;
 import dev.bobbin.testing.Commands;
 import dev.bobbin.testing.Commands.Ran;
 import dev.bobbin.testing.DataFolder;
@@ -14,7 +15,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -38,13 +38,9 @@ class MovingOverIT {
     Path folder;
 
     @BeforeAll
-    static void start() throws IOException {
+    static void start() {
         Commands.succeed(new ProcessBuilder("bash", "-c", ". scripts/toolchain.sh; need_packages curl jq python3"));
         gateway = new GatewayProcess(EchoTools.settings(data));
-        String program = GatewayProcess.bobbin().command().stream().collect(Collectors.joining("' '", "'", "'"));
-        Files.writeString(data.resolve("bobbin"), "#!/bin/sh\nexec " + program + " \"$@\"\n")
-                .toFile()
-                .setExecutable(true);
     }
 
     @AfterAll
@@ -55,8 +51,7 @@ class MovingOverIT {
     @ParameterizedTest
     @CsvSource({"docs/webhcat.md, orders-1, SUCCEEDED", "docs/livy.md, etl-1, success"})
     void theStepsForMovingOverRunOneJob(String page, String key, String end) {
-        ProcessBuilder steps =
-                as("Alice", "bash", "-euc", Snippets.of(page, "sh").getFirst());
+        ProcessBuilder steps = as("Alice", Snippets.of(page, "sh").getFirst());
         assertThat(List.of(
                         Commands.succeed(steps).out(), Commands.succeed(steps).out()))
                 .containsOnly(end + "\n");
@@ -93,7 +88,7 @@ class MovingOverIT {
     void theCiStepRunsAScriptFromTheCheckout() throws IOException {
         Files.writeString(Files.createDirectory(folder.resolve("src")).resolve("check.sh"), "cat src/result\n");
         Files.writeString(folder.resolve("src/result"), "checked\n");
-        ProcessBuilder step = as("Alice", "bash", "-euc", Snippets.containing(SCHEDULERS, "sh", "GITHUB"));
+        ProcessBuilder step = as("Alice", Snippets.containing(SCHEDULERS, "sh", "GITHUB"));
         step.environment().putAll(Map.of("GITHUB_REPOSITORY", "acme/etl", "GITHUB_RUN_ID", "7", "GITHUB_SHA", "abc"));
 
         assertThat(Commands.succeed(step).out()).isEqualTo("checked\n");
@@ -101,21 +96,14 @@ class MovingOverIT {
     }
 
     private ProcessBuilder task(String user, String operator) throws IOException {
-        Path dag = Files.writeString(folder.resolve("dag.py"), Snippets.containing(SCHEDULERS, "python", operator));
-        return as(
-                user,
-                "python3",
-                Path.of("src/test/clients/operators.py").toAbsolutePath().toString(),
-                dag.toString());
+        Files.writeString(folder.resolve("dag.py"), Snippets.containing(SCHEDULERS, "python", operator));
+        Path operators = Path.of("src/test/clients/operators.py").toAbsolutePath();
+        return as(user, "export -f bobbin; python3 '" + operators + "' \"$PWD/dag.py\"");
     }
 
-    private ProcessBuilder as(String user, String... command) {
-        ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
-        Map<String, String> variables = builder.environment();
-        variables.keySet().removeIf(name -> name.matches("BOBBIN_.*|(?i)https?_proxy"));
-        variables.putAll(Map.of("USER", user, "BOBBIN_TOKEN", "token-of-" + user, "BOBBIN_URL", gateway.admin.url()));
-        variables.putAll(Map.of("HOME", data.toString(), "PATH", data + ":" + System.getenv("PATH")));
-        return builder;
+    private ProcessBuilder as(String user, String script) {
+        Map<String, String> login = Map.of("USER", user, "BOBBIN_TOKEN", "token-of-" + user, "no_proxy", "127.0.0.1");
+        return new Cli(folder, login).with("BOBBIN_URL", gateway.admin.url()).shell(script);
     }
 
     private static List<String> statesOf(String user, String keyAndQuery) {
