@@ -4,6 +4,7 @@ import dev.bobbin.client.ApiException;
 import dev.bobbin.client.Tracked;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -22,15 +23,16 @@ final class CancelCommand implements Callable<Integer> {
         return selection.call(bobbin -> {
             // One that is gone must not keep the others running.
             int exitCode = 0;
-            for (String id : List.copyOf(selection.ids)) {
+            List<String> cancelled = new ArrayList<>();
+            for (String id : selection.ids) {
                 try {
-                    Sort.cancel(bobbin, id);
+                    cancelled.add(Sort.cancel(bobbin, id).id());
                 } catch (ApiException.NotFound e) {
                     exitCode = Exit.report(e);
-                    selection.ids.remove(id);
                 }
             }
-            boolean confirmed = selection.await(bobbin, PATIENCE).stream().allMatch(Tracked::isFinal);
+            boolean confirmed =
+                    selection.await(bobbin, cancelled, PATIENCE).stream().allMatch(Tracked::isFinal);
             return confirmed ? exitCode : Exit.TIMED_OUT;
         });
     }

@@ -11,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -94,7 +95,10 @@ final class Document {
         }
     }
 
-    private static String advice(String problem) {
+    private String advice(String problem) {
+        if (new String(content, StandardCharsets.UTF_8).contains(":\u00A0")) {
+            return ". The file has a no-break space after a colon, as pasted text may; type a plain one";
+        }
         if (problem.contains("(TAB)")) {
             return ". Indent with spaces";
         }

@@ -29,9 +29,9 @@ final class Selection {
     }
 
     /** Prints each as it is when all are final, or when the time is up. */
-    List<Tracked> await(Bobbin bobbin, Duration limit) {
+    List<Tracked> await(Bobbin bobbin, List<String> these, Duration limit) {
         long start = System.nanoTime();
-        List<Tracked> found = ids.stream()
+        List<Tracked> found = these.stream()
                 .map(id -> Sort.await(bobbin, id, limit.minusNanos(System.nanoTime() - start)))
                 .toList();
         print(found, () -> found.forEach(Format::printStanding));
@@ -39,6 +39,6 @@ final class Selection {
     }
 
     void print(List<Tracked> found, Runnable forPeople) {
-        format.print(found.size() == 1 ? found.getFirst().json() : Format.array(found), forPeople);
+        format.print(ids.size() == 1 && !found.isEmpty() ? found.getFirst().json() : Format.array(found), forPeople);
     }
 }

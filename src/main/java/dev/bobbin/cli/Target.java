@@ -76,12 +76,13 @@ final class Target {
         return OwnGateway.startFor(work);
     }
 
-    /** Before the command ends: a gateway in this process first sees a job launched, and says what it leaves undone. */
+    /** Before the command ends: a gateway in this process sees a launch or a cancel through, and says what is left. */
     void leave(Bobbin bobbin, Tracked work) {
         if (profile().isPresent()) {
             return;
         }
-        Tracked latest = work;
+        Tracked latest =
+                work.state() == State.CANCELLING ? Sort.await(bobbin, work.id(), CancelCommand.PATIENCE) : work;
         Instant deadline = Instant.now().plus(LAUNCH_PATIENCE);
         while (latest instanceof Job job
                 && job.state() == State.READY

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import picocli.CommandLine.Help.Ansi;
 
 /** Where the CLI's own words go: results to stdout, and remarks to stderr. */
 final class Terminal {
@@ -54,18 +55,17 @@ final class Terminal {
     static boolean showsColour() {
         return System.getenv().getOrDefault("NO_COLOR", "").isEmpty()
                 && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb")
-                && isTerminal(1);
+                && (isLinux() ? isTerminal(1) : Ansi.AUTO.enabled());
     }
 
+    /** JDK 22 to 24 always have a console, where the cost is a bar in a log. */
+    @SuppressWarnings("SystemConsoleNull")
     static boolean showsProgress() {
-        return isTerminal(2);
+        return isLinux() ? isTerminal(2) : System.console() != null;
     }
 
     /** Java's own answer is about stdin and stdout together, so Linux is asked about the one stream. */
     private static boolean isTerminal(int descriptor) {
-        if (!isLinux()) {
-            return System.console() != null;
-        }
         try {
             return Files.readSymbolicLink(Path.of("/proc/self/fd/" + descriptor))
                     .toString()

@@ -24,7 +24,9 @@ final class WaitCommand implements Callable<Integer> {
     public Integer call() {
         Duration limit = Objects.requireNonNullElseGet(timeout, ChronoUnit.FOREVER::getDuration);
         return selection.call(bobbin ->
-                Interruption.watching(String.join(" ", selection.ids), () -> selection.await(bobbin, limit)).stream()
+                Interruption.watching(
+                                String.join(" ", selection.ids), () -> selection.await(bobbin, selection.ids, limit))
+                        .stream()
                         .mapToInt(Exit::of)
                         .filter(code -> code != 0)
                         .findFirst()

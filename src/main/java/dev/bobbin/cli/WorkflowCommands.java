@@ -137,6 +137,7 @@ final class WorkflowCommands {
             return target.call(bobbin -> {
                 Tracked changed = call.apply(bobbin.workflows(), id);
                 format.print(changed.json(), () -> Format.printStanding(changed));
+                target.leave(bobbin, changed);
                 return 0;
             });
         }

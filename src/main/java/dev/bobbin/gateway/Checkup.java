@@ -58,9 +58,11 @@ public final class Checkup {
             store.create(name, content);
             try {
                 store.list(name, null, 1);
-                store.read(name)
+                if (store.read(name)
                         .filter(blob -> Arrays.equals(blob.content(), content))
-                        .orElseThrow(() -> new StorageException("A blob did not read back as it was written"));
+                        .isEmpty()) {
+                    throw new StorageException("A blob did not read back as it was written");
+                }
             } finally {
                 store.delete(name);
             }

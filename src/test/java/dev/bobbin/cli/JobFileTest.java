@@ -73,6 +73,7 @@ class JobFileTest {
                 "yaml | 'command: [x]\nsecretEnv: {A: \"hunter2' | :2: | quote",
                 "yaml | 'env:\n\tA: b' | :2: | Indent with spaces",
                 "yaml | 'command: [x]\ncommand: [y]' | :2: found duplicate key command | Remove one",
+                "yaml | 'name:\u00A0a\ncommand: [x]' | :2: | no-break space",
                 "yaml | 'command: &a [*a]' | : it nests | contains itself",
                 "yaml | '' | : request: is missing | command: [echo",
                 "yaml | 'kind: pig\nexecute: x\nconf:\n  a: b\n  a.b: [c]' | :5: conf.a.b: | must be a string",
