@@ -120,6 +120,10 @@ paths:
           in: query
           description: In bytes. A negative one counts from the end.
           schema: {type: integer, format: int64, default: 0}
+        - name: limit
+          in: query
+          description: The most bytes to send. Not with follow.
+          schema: {type: integer, format: int64, minimum: 0}
         - name: attempt
           in: query
           description: By default the last one that started.
@@ -135,6 +139,7 @@ paths:
           headers:
             Bobbin-Attempt: {schema: {type: integer}}
             Bobbin-Next-Offset: {schema: {type: integer, format: int64}}
+            Bobbin-Log-Size: {schema: {type: integer, format: int64}}
             Bobbin-Log-State: {schema: {type: string, enum: [growing, complete, truncated]}}
           content:
             text/plain:
@@ -584,6 +589,18 @@ paths:
               schema: {$ref: "#/components/schemas/Checkup"}
         default: {$ref: "#/components/responses/Problem"}
 
+  /v1/bulkheads:
+    get:
+      operationId: readBulkheads
+      summary: Read the load on the process that answers
+      responses:
+        "200":
+          description: One entry for each operation. The counts are since the process started.
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Bulkheads"}
+        default: {$ref: "#/components/responses/Problem"}
+
   /q/health/ready:
     get:
       operationId: ready
@@ -908,6 +925,22 @@ components:
           type: object
           description: By group and name.
           additionalProperties: {type: object, additionalProperties: {type: integer, format: int64}}
+    Bulkheads:
+      type: object
+      properties:
+        bulkheads:
+          type: array
+          items:
+            type: object
+            properties:
+              operation: {type: string, enum: [submit, status, list]}
+              limit: {type: integer, nullable: true}
+              timeout: {$ref: "#/components/schemas/Duration"}
+              active: {type: integer, description: Calls in it now.}
+              peak: {type: integer}
+              admitted: {type: integer, format: int64}
+              refused: {type: integer, format: int64}
+              timedOut: {type: integer, format: int64}
     JobPage:
       type: object
       properties:

@@ -64,3 +64,9 @@ need_packages() {
   "${as_root[@]}" apt-get -qq update >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
 }
+
+# need_node_modules: installs the tools in package.json, from the project's folder.
+need_node_modules() {
+  command -v npm >/dev/null || need_packages npm
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund --ignore-scripts --loglevel=error >&2
+}

@@ -26,6 +26,7 @@ public final class Bench {
                     case "cli" -> new CliBench(scratch).run();
                     case "end" -> new EndBench(scratch).run();
                     case "process" -> new ProcessBench(scratch).run();
+                    case "page" -> PageBench.run(scratch);
                     case "trips" -> RoundTripBench.run();
                     case "calls" -> new CallBench(scratch).run();
                     case "transfer" -> new TransferBench(scratch).run();

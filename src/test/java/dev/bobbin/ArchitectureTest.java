@@ -25,7 +25,7 @@ class ArchitectureTest {
     void dependenciesPointInwards() {
         var layers = layeredArchitecture().consideringOnlyDependenciesInLayers();
         for (String name :
-                "job kind workflow incremental location protocol storage cluster gateway auth api server client cli"
+                "job kind workflow incremental location protocol storage cluster gateway auth api ui server client cli"
                         .split(" ")) {
             layers = layers.layer(name).definedBy("dev.bobbin." + name + "..");
         }
@@ -53,6 +53,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("gateway", "protocol")
                 .whereLayer("api")
                 .mayOnlyAccessLayers("auth", "gateway", "job", "kind", "workflow", "incremental", "location", "storage")
+                .whereLayer("ui")
+                .mayOnlyAccessLayers("gateway", "protocol")
                 .whereLayer("server")
                 .mayOnlyBeAccessedByLayers("cli")
                 .whereLayer("client")

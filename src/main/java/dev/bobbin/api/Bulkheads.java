@@ -5,13 +5,31 @@ import dev.bobbin.gateway.Refusal.Code;
 import io.smallrye.faulttolerance.api.Guard;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import org.eclipse.microprofile.faulttolerance.exceptions.BulkheadException;
 import org.eclipse.microprofile.faulttolerance.exceptions.TimeoutException;
 
 /** One bulkhead per operation, shared by every interface, so that trouble in one cannot starve the others. */
 public record Bulkheads(Bulkhead submit, Bulkhead status, Bulkhead list) {
+
+    public List<Load> loads() {
+        return List.of(submit.load(), status.load(), list.load());
+    }
+
+    /** The calls in a bulkhead now, and its counts since the process started. */
+    public record Load(
+            String operation,
+            int limit,
+            Duration timeout,
+            int active,
+            int peak,
+            long admitted,
+            long refused,
+            long timedOut) {}
 
     /** With its names in HIVE-15947: as proposed, and as Hive shipped it. */
     public enum Operation {
@@ -64,12 +82,19 @@ public record Bulkheads(Bulkhead submit, Bulkhead status, Bulkhead list) {
     /** Lets exactly so many calls in at once, refuses the rest, and interrupts a call that outlasts its timeout. */
     public static final class Bulkhead {
         private final Operation operation;
+        private final int limit;
         private final Duration timeout;
         private final Guard guard;
+        private final AtomicInteger active = new AtomicInteger();
+        private final AtomicInteger peak = new AtomicInteger();
+        private final LongAdder admitted = new LongAdder();
+        private final LongAdder refused = new LongAdder();
+        private final LongAdder timedOut = new LongAdder();
 
         /** A limit of 0 is no limit. */
         public Bulkhead(Operation operation, int limit, Duration timeout) {
             this.operation = operation;
+            this.limit = limit;
             this.timeout = timeout;
             Guard.Builder builder = Guard.create()
                     .withDescription(operation.phrase)
@@ -82,20 +107,44 @@ public record Bulkheads(Bulkhead submit, Bulkhead status, Bulkhead list) {
         @SuppressWarnings("unchecked")
         public <T> T call(Supplier<T> work) {
             try {
-                return (T) guard.get(work::get, Object.class);
+                return (T) guard.get(() -> counted(work), Object.class);
             } catch (BulkheadException full) {
+                refused.increment();
                 throw new Overload(
                         operation,
                         Code.BUSY,
                         "Too many concurrent " + operation.phrase
                                 + " requests received. Please wait for some time before retrying.");
             } catch (TimeoutException late) {
+                timedOut.increment();
                 throw new Overload(
                         operation,
                         Code.TIMEOUT,
                         "The " + operation.phrase + " request did not finish within " + timeout.toMillis()
                                 + " ms, and its outcome is unknown. Repeat it; a submit needs the same Idempotency-Key.");
             }
+        }
+
+        private <T> T counted(Supplier<T> work) {
+            admitted.increment();
+            peak.accumulateAndGet(active.incrementAndGet(), Math::max);
+            try {
+                return work.get();
+            } finally {
+                active.decrementAndGet();
+            }
+        }
+
+        private Load load() {
+            return new Load(
+                    operation.word(),
+                    limit,
+                    timeout,
+                    active.get(),
+                    peak.get(),
+                    admitted.sum(),
+                    refused.sum(),
+                    timedOut.sum());
         }
     }
 }

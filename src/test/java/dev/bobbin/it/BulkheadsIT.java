@@ -71,6 +71,10 @@ class BulkheadsIT {
                                     + " requests received. Please wait for some time before retrying.");
                     assertThat(reply.header("Retry-After")).isEqualTo("1");
                 });
+        await().untilAsserted(() -> assertThat(api.get("/v1/bulkheads").json().path("bulkheads"))
+                .filteredOn(load -> setting.contains(load.path("operation").asText()))
+                .map(load -> load.path("active") + " in, " + load.path("refused") + " refused")
+                .containsExactly(limit + " in, " + (20 - limit) + " refused"));
         release.countDown();
         assertThat(replies).filteredOn(reply -> reply.join().status() == status).hasSize(limit);
         assertThat(Listing.of(LocalHadoop.container(deployment.records()), "index/all/"))

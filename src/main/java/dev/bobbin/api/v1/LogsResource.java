@@ -30,6 +30,7 @@ public class LogsResource {
     /** How soon a follower that has gone away is noticed. */
     private static final Duration FOLLOW_SLICE = Duration.ofSeconds(10);
 
+    private static final long MOST_BYTES = 1L << 50;
     private static final long STALLED_READER_MINUTES = 5;
 
     private final Gateway gateway;
@@ -42,16 +43,19 @@ public class LogsResource {
 
     @GET
     public void read(RoutingContext context, String id, String name) {
-        Exchange exchange = new Exchange(context, "offset", "attempt", "wait", "follow");
+        Exchange exchange = new Exchange(context, "offset", "limit", "attempt", "wait", "follow");
         Stream stream = switch (name) {
             case "stdout" -> Stream.STDOUT;
             case "stderr" -> Stream.STDERR;
             default -> throw new Refusal(Refusal.Code.NOT_FOUND, "A job's logs are stdout and stderr");
         };
         long offset = exchange.parameter("offset")
-                .optional(field -> field.number(-(1L << 50), 1L << 50))
+                .optional(field -> field.number(-MOST_BYTES, MOST_BYTES))
                 .orElse(0L);
         boolean follow = exchange.flag("follow");
+        Field limit = exchange.parameter("limit");
+        Optional<Long> most = limit.optional(field -> field.number(0, MOST_BYTES));
+        limit.require(most.isEmpty() || !follow, "left out with follow");
         Duration wait = exchange.waitLimit();
         Gateway.Seen seen = bulkheads.status().call(() -> gateway.status(exchange.caller(), Exchange.jobId(id)));
         Field attempt = exchange.parameter("attempt");
@@ -63,7 +67,7 @@ public class LogsResource {
             if (follow) {
                 transfer.follow();
             } else {
-                transfer.sendNext(wait);
+                transfer.sendNext(wait, most.orElse(MOST_BYTES));
             }
             context.response().end();
         } catch (RuntimeException e) {
@@ -92,12 +96,14 @@ public class LogsResource {
             position = offset >= 0 ? offset : Math.max(0, stream.size(attempt(seen.job())) + offset);
         }
 
-        void sendNext(Duration wait) {
+        void sendNext(Duration wait, long limit) {
             Attempt attempt = attempt(seen.await(hasNews(), wait));
+            long end = Math.min(stream.size(attempt), position + limit);
             response.putHeader("Bobbin-Attempt", Integer.toString(attempt.number()))
-                    .putHeader("Bobbin-Next-Offset", Long.toString(Math.max(position, stream.size(attempt))))
+                    .putHeader("Bobbin-Next-Offset", Long.toString(Math.max(position, end)))
+                    .putHeader("Bobbin-Log-Size", Long.toString(stream.size(attempt)))
                     .putHeader("Bobbin-Log-State", attempt.logState().name().toLowerCase(Locale.ROOT));
-            send(attempt);
+            send(attempt, end);
         }
 
         void follow() {
@@ -108,7 +114,7 @@ public class LogsResource {
                 if (attempt.activity() != null) {
                     number = Optional.of(attempt.number());
                 }
-                send(attempt);
+                send(attempt, stream.size(attempt));
                 if (isClosed(job)) {
                     return;
                 }
@@ -134,9 +140,9 @@ public class LogsResource {
             return number.map(wanted -> job.attempts().get(wanted - 1)).orElseGet(() -> Attempted.lastStarted(job));
         }
 
-        private void send(Attempt attempt) {
-            gateway.logs().copy(attempt, stream, position, stream.size(attempt), this::write);
-            position = Math.max(position, stream.size(attempt));
+        private void send(Attempt attempt, long end) {
+            gateway.logs().copy(attempt, stream, position, end, this::write);
+            position = Math.max(position, end);
             if (!response.headWritten()) {
                 write(new byte[0]);
             }

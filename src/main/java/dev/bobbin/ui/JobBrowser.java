@@ -1,0 +1,49 @@
+package dev.bobbin.ui;
+
+import dev.bobbin.gateway.Bundled;
+import dev.bobbin.protocol.Sha256;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.http.impl.MimeMapping;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.core.Response.Status;
+
+/** Serves the files in resources/ui. They hold no data: the pages read the API, as their user. */
+@Singleton
+public final class JobBrowser {
+    /** With trusted types required and none allowed, the browser refuses to parse any string as markup. */
+    private static final String POLICY = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self';"
+            + " connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none';"
+            + " require-trusted-types-for 'script'; trusted-types 'none'";
+
+    void register(@Observes Router router) {
+        router.getWithRegex("/|/ui/?").handler(context -> context.redirect("/ui/jobs"));
+        router.getWithRegex("/ui/((jobs|workflows|runs)(/\\w+)?|plan|load)")
+                .blockingHandler(context -> send(context, "/ui/index.html"), false);
+        router.getWithRegex("/ui/[a-z-]+\\.(js|css|svg)")
+                .blockingHandler(context -> send(context, context.normalizedPath()), false);
+    }
+
+    private static void send(RoutingContext context, String path) {
+        if (JobBrowser.class.getResource(path) == null) {
+            context.next();
+            return;
+        }
+        byte[] content = Bundled.read(path.substring(1));
+        HttpServerResponse response = context.etag(Sha256.of(content))
+                .response()
+                .putHeader("Cache-Control", "private, no-cache")
+                .putHeader("Content-Security-Policy", POLICY)
+                .putHeader("Cross-Origin-Opener-Policy", "same-origin")
+                .putHeader("Referrer-Policy", "same-origin");
+        if (context.isFresh()) {
+            response.setStatusCode(Status.NOT_MODIFIED.getStatusCode()).end();
+        } else {
+            response.putHeader("Content-Type", MimeMapping.getMimeTypeForFilename(path) + "; charset=utf-8")
+                    .end(Buffer.buffer(content));
+        }
+    }
+}
