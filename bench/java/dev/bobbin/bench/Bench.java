@@ -24,6 +24,8 @@ public final class Bench {
                     case "handoff" -> new WorkflowBench(scratch).handOff();
                     case "scale" -> new WorkflowBench(scratch).scale();
                     case "cli" -> new CliBench(scratch).run();
+                    case "slide" -> new IncrementalBench(scratch).slide();
+                    case "plan" -> new IncrementalBench(scratch).plan();
                     case "end" -> new EndBench(scratch).run();
                     case "process" -> new ProcessBench(scratch).run();
                     case "page" -> PageBench.run(scratch);

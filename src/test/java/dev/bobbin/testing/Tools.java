@@ -33,6 +33,10 @@ public final class Tools {
 
     /** Compiles a class against the jars in a folder and Hadoop's, and returns its jar. */
     public static byte[] jar(String className, Path libraries, Path scratch) {
+        return jar(SOURCES.resolve(className + ".java"), libraries, scratch);
+    }
+
+    public static byte[] jar(Path source, Path libraries, Path scratch) {
         String script = """
                 "$0/javac" --release 17 -proc:none -cp "$2" -d classes "$1" && "$0/jar" cf own.jar -C classes .
                 """;
@@ -41,7 +45,7 @@ public final class Tools {
                         "-c",
                         script,
                         System.getProperty("java.home") + "/bin",
-                        SOURCES.resolve(className + ".java").toAbsolutePath().toString(),
+                        source.toAbsolutePath().toString(),
                         libraries + "/*:" + LocalHadoop.FOLDER + "/lib/*")
                 .directory(scratch.toFile()));
         return Unchecked.get(() -> Files.readAllBytes(scratch.resolve("own.jar")));
