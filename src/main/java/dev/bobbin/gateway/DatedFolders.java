@@ -1,5 +1,6 @@
 package dev.bobbin.gateway;
 
+import dev.bobbin.incremental.DateRange;
 import dev.bobbin.incremental.FolderDate;
 import dev.bobbin.incremental.Unplannable;
 import dev.bobbin.location.Tree;
@@ -10,7 +11,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.PriorityQueue;
 import java.util.Set;
@@ -22,30 +22,24 @@ import java.util.stream.Stream;
 
 /** Finds the days under one root, in any of the layouts. It opens only the years and months that are asked about, each once. */
 final class DatedFolders {
+    final List<String> topFolders;
     private final Tree tree;
-    private final Map<String, List<String>> listings = new ConcurrentHashMap<>();
+    private final Map<String, List<Dated>> listings = new ConcurrentHashMap<>();
     private final Set<String> ignored = ConcurrentHashMap.newKeySet();
 
     DatedFolders(Tree tree) {
         this.tree = tree;
+        topFolders = tree.folders("");
     }
 
     private record Dated(String folder, FolderDate date) {}
 
-    List<String> topFolders() {
-        return listing("");
-    }
-
-    /** The folder of each of those days that has one. */
-    NavigableMap<LocalDate, String> foldersOf(NavigableSet<LocalDate> days) {
+    /** The folder of each day that has one, if it and its month and year pass the test. */
+    NavigableMap<LocalDate, String> foldersOf(Predicate<DateRange> matters) {
         NavigableMap<LocalDate, String> found = new TreeMap<>();
         for (List<Dated> level = dated("", FolderDate::of); !level.isEmpty(); ) {
-            List<Dated> wanted = level.stream()
-                    .filter(one -> {
-                        LocalDate next = days.ceiling(one.date.days().first());
-                        return next != null && one.date.days().contains(next);
-                    })
-                    .toList();
+            List<Dated> wanted =
+                    level.stream().filter(one -> matters.test(one.date.days())).toList();
             wanted.stream()
                     .filter(one -> one.date.isDay())
                     .forEach(day -> found.merge(day.date.days().first(), day.folder, (one, other) -> {
@@ -90,22 +84,18 @@ final class DatedFolders {
     }
 
     private List<Dated> dated(String folder, Function<String, Optional<FolderDate>> dates) {
+        List<Dated> known = listings.get(folder);
+        if (known != null) {
+            return known;
+        }
         List<Dated> dated = new ArrayList<>();
-        for (String name : listing(folder)) {
+        for (String name : folder.isEmpty() ? topFolders : tree.folders(folder)) {
             if (!name.startsWith("_") && !name.startsWith(".")) {
                 String path = Tree.join(folder, name);
                 dates.apply(name).ifPresentOrElse(date -> dated.add(new Dated(path, date)), () -> ignored.add(path));
             }
         }
+        listings.put(folder, dated);
         return dated;
-    }
-
-    private List<String> listing(String folder) {
-        List<String> known = listings.get(folder);
-        if (known == null) {
-            known = tree.folders(folder);
-            listings.put(folder, known);
-        }
-        return known;
     }
 }

@@ -37,14 +37,21 @@ final class Feed {
         this.input = input;
         this.now = now;
         dated = new DatedFolders(tree);
-        committed = dated.topFolders().contains(OutputRoot.PRIVATE)
-                ? new OutputRoot(tree).ledger().map(this::days)
+        committed = dated.topFolders.contains(OutputRoot.PRIVATE)
+                ? new OutputRoot(tree)
+                        .ledger()
+                        .filter(ledger -> !ledger.outputs().isEmpty())
+                        .map(this::days)
                 : Optional.empty();
     }
 
     /** A call for each of those days that has a folder. */
     List<Supplier<Optional<Found>>> listings(NavigableSet<LocalDate> days) {
-        return committed.orElseGet(() -> dated.foldersOf(days)).entrySet().stream()
+        return committed
+                .orElseGet(() -> dated.foldersOf(span ->
+                        !days.subSet(span.first(), true, span.last(), true).isEmpty()))
+                .entrySet()
+                .stream()
                 .filter(day -> days.contains(day.getKey()))
                 .<Supplier<Optional<Found>>>map(day -> () -> list(day.getKey(), day.getValue()))
                 .toList();

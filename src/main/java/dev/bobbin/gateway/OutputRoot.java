@@ -7,6 +7,7 @@ import dev.bobbin.incremental.DataFile;
 import dev.bobbin.incremental.Ledger;
 import dev.bobbin.incremental.Output;
 import dev.bobbin.incremental.Unplannable;
+import dev.bobbin.location.Denied;
 import dev.bobbin.location.Tree;
 import dev.bobbin.storage.StorageException;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import org.jboss.logging.Logger;
 
 /**
  * The folder that holds a run's results. A job writes to a hidden folder of its own. Then, in this order:
@@ -29,6 +31,7 @@ import java.util.Optional;
 final class OutputRoot {
     static final String PRIVATE = "_bobbin";
     static final int MOST_BYTES = 32 << 20;
+    private static final Logger LOG = Logger.getLogger(OutputRoot.class);
     private static final String EDITIONS = PRIVATE + "/ledger";
     private static final String FOR_HIVE = "_symlink_format_manifest/manifest";
     private static final String FOR_SPARK = "_spark_metadata/0";
@@ -72,17 +75,13 @@ final class OutputRoot {
 
     /** False if another edition came first. */
     boolean commit(Ledger next, String pass) {
-        byte[] content = Documents.write(next);
-        if (content.length > MOST_BYTES) {
-            throw Unplannable.because(
-                    "The output's ledger would be larger than 32 MiB. Lower retention, or write fewer files.");
-        }
+
         // So that a day with no result is a folder that can be read.
         Parallel.run(next.outputs().stream()
                 .filter(output -> output.files().isEmpty() && output.folder().startsWith(Ledger.folderOf(pass)))
                 .<Runnable>map(output -> () -> tree.create(output.folder() + "/_SUCCESS", new byte[0]))
                 .toList());
-        return tree.create(edition(next.number()), content);
+        return tree.create(edition(next.number()), Documents.write(next));
     }
 
     /** Steps 2 and 3, for this edition or a later one. */
@@ -97,13 +96,22 @@ final class OutputRoot {
         }
         Parallel.run(ledger.retired().stream()
                 .filter(Ledger::isOwn)
-                .<Runnable>map(folder -> () -> tree.delete(folder))
+                .<Runnable>map(folder -> () -> remove(folder))
                 .toList());
         if (ledger.number() > EDITIONS_KEPT
                 && tree.read(edition(ledger.number() - EDITIONS_KEPT), 1)
                         .filter(start -> start.length > 0)
                         .isPresent()) {
             tree.replace(edition(ledger.number() - EDITIONS_KEPT), new byte[0], () -> true);
+        }
+    }
+
+    /** Another user's folder that this one may not remove must not stop every later commit. */
+    private void remove(String folder) {
+        try {
+            tree.delete(folder);
+        } catch (Denied e) {
+            LOG.warnf("Retention leaves %s: %s", tree.root().path(folder), e.getMessage());
         }
     }
 

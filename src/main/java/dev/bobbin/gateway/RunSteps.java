@@ -143,7 +143,12 @@ final class RunSteps {
             surveyor.publish();
             Optional<Ledger.Verdict> verdict = surveyor.ledger.verdictOn(pass);
             if (verdict.isEmpty()) {
-                Ledger next = review(run, briefing, surveyor).decide(surveyor.root.tree.files(Ledger.folderOf(pass)));
+                Commit commit = review(run, briefing, surveyor);
+                Ledger next = commit.decide(surveyor.root.tree.files(Ledger.folderOf(pass)));
+                if (Documents.write(next).length > OutputRoot.MOST_BYTES) {
+                    next = commit.rejected(
+                            "The output's ledger would be larger than 32 MiB. Lower retention, or write fewer files.");
+                }
                 if (!surveyor.root.commit(next, pass)) {
                     continue;
                 }

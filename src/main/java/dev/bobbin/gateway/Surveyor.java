@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,11 +37,15 @@ import java.util.stream.Stream;
 final class Surveyor {
     private static final int MOST_PARTITIONS = 100_000;
     private static final int IGNORED_SHOWN = 20;
+    /** An input with so many incomplete days at its end writes no marker. */
+    private static final int MOST_INCOMPLETE = 100;
 
     final OutputRoot root;
     final Ledger ledger;
     private final Terms terms;
     private final List<Feed> feeds;
+    /** The first commit must show readers all of Hourglass's days, whatever its window. */
+    private final boolean adoptsAll;
 
     private final NavigableSet<LocalDate> listed = new TreeSet<>();
     private final List<Found> found = new ArrayList<>();
@@ -54,7 +59,10 @@ final class Surveyor {
         feeds = Parallel.map(
                 IntStream.range(0, terms.inputs().size()).boxed().toList(),
                 i -> new Feed(inputs.get(i), i, terms.inputs().get(i), now));
-        ledger = Parallel.join(reading).orElseGet(() -> Ledger.empty(terms.mode()));
+        ledger = Parallel.join(reading)
+                .orElseGet(() -> Ledger.empty(terms.mode()))
+                .in(terms.mode());
+        adoptsAll = toOutput == Locations.Access.WRITE && ledger.outputs().isEmpty();
         if (ledger.mode() != terms.mode()) {
             throw Unplannable.because(
                     terms.output() + " was made in mode " + ledger.mode().text() + ".");
@@ -76,19 +84,7 @@ final class Surveyor {
     }
 
     DateRange window() {
-        return terms.window()
-                .resolve(
-                        () -> feeds.getFirst()
-                                .first(
-                                        Comparator.naturalOrder(),
-                                        day -> feeds.stream().allMatch(feed -> feed.isComplete(day)))
-                                .orElseThrow(() -> noData("There is no day that is complete in every input.")),
-                        () ->
-                                Parallel.map(feeds, feed -> feed.first(Comparator.reverseOrder(), feed::isComplete))
-                                        .stream()
-                                        .flatMap(Optional::stream)
-                                        .max(Comparator.naturalOrder())
-                                        .orElseThrow(() -> noData("No input has a complete day.")));
+        return terms.window().resolve(this::earliest, this::latest);
     }
 
     /** The further days are listed whether or not a new plan would need them. */
@@ -172,8 +168,8 @@ final class Surveyor {
             List<Found> inputs = found.stream()
                     .filter(one -> days.contains(one.partition().date()))
                     .toList();
-            Optional<Output> output = Output.foreign(folder.orElseThrow(), days, files, inputs)
-                    .filter(any -> inputs.size() == days.length() * feeds.size());
+            Optional<Output> output = Optional.of(Output.foreign(folder.orElseThrow(), days, terms, files, inputs))
+                    .filter(made -> made.holds().size() == days.length() * feeds.size());
             if (output.isEmpty()) {
                 doubts.add("Hourglass's output for " + days
                         + " is not reused, because some of its input is missing or newer than it.");
@@ -182,21 +178,66 @@ final class Surveyor {
         });
     }
 
+    /** One that cannot be vouched for is still shown, but holds nothing, and is looked at afresh when a window has it. */
     private List<Output> foreignDays(DateRange window) {
-        NavigableSet<LocalDate> days = window.days().collect(Collectors.toCollection(TreeSet::new));
-        ledger.outputs().forEach(output -> days.remove(output.range().last()));
+        Set<LocalDate> known = ledger.outputs().stream()
+                .filter(output -> !output.holds().isEmpty())
+                .map(output -> output.range().last())
+                .collect(Collectors.toSet());
         Map<LocalDate, List<Found>> inputs = found.stream()
                 .collect(Collectors.groupingBy(one -> one.partition().date()));
+        Map<LocalDate, String> folders =
+                new DatedFolders(root.tree).foldersOf(days -> adoptsAll || days.overlaps(window));
+        folders.entrySet()
+                .removeIf(day -> known.contains(day.getKey()) || !day.getValue().matches("[\\d/]{10}"));
         return Parallel.map(
-                        new DatedFolders(root.tree).foldersOf(days).entrySet(),
-                        day -> Output.foreign(
-                                day.getValue(),
-                                new DateRange(day.getKey(), day.getKey()),
-                                DataFile.dataAmong(root.tree.files(day.getValue())),
-                                inputs.getOrDefault(day.getKey(), List.of())))
+                        folders.entrySet(),
+                        day -> foreignDay(day.getKey(), day.getValue(), inputs.getOrDefault(day.getKey(), List.of())))
                 .stream()
                 .flatMap(Optional::stream)
                 .toList();
+    }
+
+    private Optional<Output> foreignDay(LocalDate day, String folder, List<Found> inputs) {
+        List<DataFile> all = root.tree.files(folder);
+        List<DataFile> files = DataFile.dataAmong(all);
+        boolean finished = !files.isEmpty()
+                && (all.stream().anyMatch(file -> file.name().equals("_SUCCESS"))
+                        || !AvroHeader.of(
+                                        root.tree,
+                                        Tree.join(folder, files.getFirst().name()))
+                                .isEmpty());
+        return Optional.of(Output.foreign(folder, new DateRange(day, day), terms, files, inputs))
+                .filter(any -> finished);
+    }
+
+    private LocalDate earliest() {
+        LocalDate common = feeds.stream()
+                .map(feed -> feed.first(Comparator.naturalOrder(), any -> true).orElse(LocalDate.MAX))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        return feeds.getFirst()
+                .first(
+                        Comparator.naturalOrder(),
+                        day -> !day.isBefore(common) && feeds.stream().allMatch(feed -> feed.isComplete(day)))
+                .orElseThrow(() -> noData("There is no day that is complete in every input."));
+    }
+
+    /** A day that readers are shown counts even if it has gone, or the window would move back and leave it there. */
+    private LocalDate latest() {
+        Stream<LocalDate> shown = ledger.shown().stream()
+                .filter(any -> terms.mode() == Terms.Mode.COLLAPSE)
+                .flatMap(output -> output.holds().stream())
+                .map(Partition::date);
+        List<Optional<LocalDate>> latest = Parallel.map(feeds, feed -> {
+            AtomicInteger tried = new AtomicInteger();
+            return feed.first(
+                    Comparator.reverseOrder(),
+                    day -> tried.incrementAndGet() <= MOST_INCOMPLETE && feed.isComplete(day));
+        });
+        return Stream.concat(latest.stream().flatMap(Optional::stream), shown)
+                .max(Comparator.naturalOrder())
+                .orElseThrow(() -> noData("No input has a complete day."));
     }
 
     private static Optional<DateRange> hourglassRange(Map<String, String> header) {

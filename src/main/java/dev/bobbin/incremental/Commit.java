@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 /** Decides what becomes of a pass whose job has succeeded, from a survey made after it ended. */
 public record Commit(Terms terms, Plan plan, String pass, Survey survey) {
 
+    /** Of other windows, which other runs may still be building on. */
+    private static final int MOST_INTERIMS = 5;
+
     /** Why the pass may not have read what its plan says, if it may not. */
     public Optional<String> staleness() {
         Plan.Previous previous = plan.previous();
@@ -31,13 +34,17 @@ public record Commit(Terms terms, Plan plan, String pass, Survey survey) {
     /** The files are all those in the pass's folder. */
     public Ledger decide(List<DataFile> files) {
         return mistake(files)
-                .map(why -> unchanged(Verdict.Kind.REJECTED, why))
+                .map(this::rejected)
                 .orElseGet(() -> terms.mode() == Terms.Mode.COLLAPSE ? collapsed(files) : preserved(files));
+    }
+
+    public Ledger rejected(String why) {
+        return unchanged(Verdict.Kind.REJECTED, why);
     }
 
     private Ledger collapsed(List<DataFile> files) {
 
-        boolean whole = plan.holds().equals(survey.wanted());
+        boolean whole = plan.sequel() == Plan.Sequel.LAST_PASS && plan.holds().equals(survey.wanted());
         Optional<String> stale = staleness()
                 .or(() -> Optional.of("a late partition arrived meanwhile").filter(why -> !whole && !terms.reuse()));
         if (stale.isPresent()) {
@@ -55,8 +62,16 @@ public record Commit(Terms terms, Plan plan, String pass, Survey survey) {
                 Optional.ofNullable(plan.previous()).map(Plan.Previous::folder).orElse("");
         kept.removeIf(old -> old.role() == Output.Role.INTERIM
                 && (old.folder().equals(builtOn)
-                        || (whole && !old.range().last().isAfter(made.range().last()))));
+                        || (whole
+                                && old.range().first().equals(made.range().first())
+                                && made.range().contains(old.range().last()))));
         kept.add(made);
+        List<String> abandoned = kept.reversed().stream()
+                .filter(old -> old.role() == Output.Role.INTERIM)
+                .skip(MOST_INTERIMS)
+                .map(Output::folder)
+                .toList();
+        kept.removeIf(old -> abandoned.contains(old.folder()));
         if (whole) {
             Set<String> surplus = Ledger.byAge(kept).reversed().stream()
                     .skip(terms.retention())

@@ -40,6 +40,11 @@ public record Ledger(long number, Terms.Mode mode, List<Output> outputs, List<St
         return new Ledger(0, mode, List.of(), List.of(), List.of());
     }
 
+    /** One that holds nothing can take either mode. */
+    public Ledger in(Terms.Mode wanted) {
+        return outputs.isEmpty() ? new Ledger(number, wanted, outputs, retired, verdicts) : this;
+    }
+
     public static String folderOf(String pass) {
         return PASSES + pass;
     }

@@ -1,7 +1,6 @@
 package dev.bobbin.incremental;
 
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,22 +24,23 @@ public record Output(
         FOREIGN
     }
 
-    /** Hourglass records only the dates, so its output is believed only if no input of those is newer than it. */
-    public static Optional<Output> foreign(
-            String folder, DateRange range, List<DataFile> files, List<Survey.Found> inputs) {
+    /** Hourglass records only the dates. Its output is taken to hold their partitions if none is newer than it, and else nothing. */
+    public static Output foreign(
+            String folder, DateRange range, Terms terms, List<DataFile> files, List<Survey.Found> inputs) {
         long written = files.stream().mapToLong(DataFile::modified).min().orElse(Long.MIN_VALUE);
-        return files.isEmpty() || inputs.stream().anyMatch(found -> !found.complete() || found.modified() > written)
-                ? Optional.empty()
-                : Optional.of(new Output(
-                        folder,
-                        range,
-                        Role.FOREIGN,
-                        null,
-                        inputs.stream()
+        boolean believed = inputs.stream().allMatch(found -> found.complete() && found.modified() <= written);
+        return new Output(
+                folder,
+                range,
+                Role.FOREIGN,
+                terms.version(),
+                believed
+                        ? inputs.stream()
                                 .map(Survey.Found::partition)
                                 .sorted(Partition.ORDER)
-                                .toList(),
-                        files));
+                                .toList()
+                        : List.of(),
+                files);
     }
 
     public long bytes() {

@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param window fixed by the first plan
  * @param passes the latest
  * @param plan the id of the latest
- * @param failures passes in a row whose jobs failed
- * @param discards passes in a row whose input changed under them
+ * @param tally what limits its tries
  * @param halt how it is to end, once no pass is under way
  * @param output the folder that has its result, once it has succeeded
  * @param secrets erased at its end
@@ -29,8 +28,7 @@ public record Run(
         @Nullable DateRange window,
         List<Pass> passes,
         @Nullable String plan,
-        int failures,
-        int discards,
+        Tally tally,
         @Nullable Halt halt,
         @Nullable Instant notBefore,
         @Nullable Instant endedAt,
@@ -52,11 +50,31 @@ public record Run(
     /** The workflow that it is a step of, with that step's name and id. */
     public record Owner(String workflow, String name, JobId id) {}
 
+    /**
+     * @param failures passes in a row whose jobs failed
+     * @param setbacks other passes after which no fewer days were left
+     * @param troubles tries, since it was halted, that the data's store has failed
+     * @param daysLeft by the latest plan
+     */
+    public record Tally(int failures, int setbacks, int troubles, long daysLeft) {}
+
     public record Halt(State state, String message) {}
 
     public static Run accepted(Charter charter, Map<String, String> secrets) {
         return new Run(
-                charter, 1, State.READY, "Planning.", null, List.of(), null, 0, 0, null, null, null, null, secrets);
+                charter,
+                1,
+                State.READY,
+                "Planning.",
+                null,
+                List.of(),
+                null,
+                new Tally(0, 0, 0, Long.MAX_VALUE),
+                null,
+                null,
+                null,
+                null,
+                secrets);
     }
 
     public Terms terms() {

@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The one function that decides for a run. It does no I/O, and what is owed follows from the record alone. */
 public final class RunRules {
-    private static final int MOST_DISCARDS = 5;
+    private static final int MOST_SETBACKS = 10;
+    private static final int MOST_TROUBLES = 3;
     private static final int PASSES_KEPT = 100;
     private static final long LONGEST_PAUSE_MILLIS = 60_000;
 
@@ -36,7 +37,9 @@ public final class RunRules {
     private @Nullable DateRange window;
     private @Nullable String plan;
     private int failures;
-    private int discards;
+    private int setbacks;
+    private int troubles;
+    private long daysLeft;
     private Run.@Nullable Halt halt;
     private @Nullable Instant notBefore;
     private @Nullable String output;
@@ -49,8 +52,10 @@ public final class RunRules {
         message = run.message();
         window = run.window();
         plan = run.plan();
-        failures = run.failures();
-        discards = run.discards();
+        failures = run.tally().failures();
+        setbacks = run.tally().setbacks();
+        troubles = run.tally().troubles();
+        daysLeft = run.tally().daysLeft();
         halt = run.halt();
         notBefore = run.notBefore();
     }
@@ -90,13 +95,7 @@ public final class RunRules {
             case News.Planned planned -> planned(planned);
             case News.Starved starved -> starved(starved.why());
             case News.Unfit unfit -> fail(unfit.why());
-            case News.Trouble trouble -> {
-                message = "Trying again: " + trouble.why();
-                notBefore = now.plus(pause());
-                if (halt != null && isBusy()) {
-                    move(Phase.FAILED, trouble.why());
-                }
-            }
+            case News.Trouble trouble -> trouble(trouble.why());
             case News.Redrawn redrawn ->
                 passes.set(passes.size() - 1, run.pass().with(redrawn.ticket()));
             case News.JobEnded ended -> jobEnded(ended);
@@ -114,6 +113,17 @@ public final class RunRules {
             succeed(planned.output(), passes.isEmpty() ? "Nothing to do. " + made.reason() : "Succeeded.");
             return;
         }
+        long left = made.days().stream()
+                .filter(day -> day.action() == Plan.Action.ADD || day.action() == Plan.Action.LATER)
+                .count();
+        if (left >= daysLeft && run.pass().phase() != Phase.FAILED && ++setbacks >= MOST_SETBACKS) {
+            halt(
+                    State.FAILED,
+                    MOST_SETBACKS
+                            + " passes have brought it no nearer its end. Its input keeps changing, or another run on its output undoes its work.");
+            return;
+        }
+        daysLeft = left;
         int number = passes.isEmpty() ? 1 : run.pass().number() + 1;
         passes.add(new Pass(
                 number,
@@ -158,7 +168,7 @@ public final class RunRules {
     private void decided(News.Decided decided) {
 
         switch (decided.verdict().kind()) {
-            case DISCARDED -> discard(decided.verdict().reason());
+            case DISCARDED -> move(Phase.DISCARDED, decided.verdict().reason());
             case REJECTED -> fail(decided.verdict().reason());
             case PROGRESS -> committed();
             case DONE -> {
@@ -171,7 +181,6 @@ public final class RunRules {
     private void committed() {
         move(Phase.COMMITTED, null);
         failures = 0;
-        discards = 0;
     }
 
     private void fail(String why) {
@@ -183,7 +192,7 @@ public final class RunRules {
 
     private void cleaned(@Nullable String staleness) {
         if (staleness != null) {
-            discard(staleness);
+            move(Phase.DISCARDED, staleness);
             return;
         }
         String why = String.valueOf(run.pass().note());
@@ -197,10 +206,17 @@ public final class RunRules {
         }
     }
 
-    private void discard(String why) {
-        move(Phase.DISCARDED, why);
-        if (++discards >= MOST_DISCARDS) {
-            halt(State.FAILED, MOST_DISCARDS + " passes in a row were discarded, the last because " + why + ".");
+    /** A halted run does not wait for ever for a store that is gone. */
+    private void trouble(String why) {
+        message = "Trying again: " + why;
+        notBefore = now.plus(pause());
+        if (halt != null && isBusy() && ++troubles >= MOST_TROUBLES) {
+            String left = run.pass().phase() == Phase.COMMITTING
+                    ? " may or may not be committed: "
+                    : " has left its folder: ";
+            halt = new Run.Halt(
+                    halt.state(), halt.message() + " Pass " + run.pass().number() + left + why);
+            move(Phase.FAILED, why);
         }
     }
 
@@ -252,8 +268,7 @@ public final class RunRules {
                 window,
                 List.copyOf(passes),
                 plan,
-                failures,
-                discards,
+                new Run.Tally(failures, setbacks, troubles, daysLeft),
                 halt,
                 notBefore,
                 state.isFinal() ? now : null,

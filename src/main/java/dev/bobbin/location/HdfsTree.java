@@ -95,7 +95,7 @@ final class HdfsTree extends RenamingTree {
         for (boolean more = true; more; ) {
             String after = children.isEmpty()
                     ? ""
-                    : "&startAfter=" + WebHdfs.encode(children.getLast().file.name());
+                    : "&startafter=" + WebHdfs.encode(children.getLast().file.name());
             Optional<JsonNode> page = hdfs.call(user, HttpMethod.GET, path(folder), "LISTSTATUS_BATCH" + after);
             if (page.isEmpty()) {
                 return List.of();

@@ -7,6 +7,7 @@ import dev.bobbin.cluster.ClusterException;
 import dev.bobbin.cluster.HttpCalls;
 import dev.bobbin.storage.StorageException;
 import io.vertx.core.http.HttpMethod;
+import java.net.URI;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +39,7 @@ public final class WebHdfs {
                         address.authority().isEmpty() || address.authority().equalsIgnoreCase(full.authority()));
     }
 
-    /** Empty if there is no such file. The operation may be followed by encoded parameters. */
+    /** Empty if there is no such file. The operation may be followed by encoded parameters, named in lower case, or HDFS leaves them encoded. */
     Optional<JsonNode> call(String user, HttpMethod method, String path, String operation) {
         String request =
                 "/webhdfs/v1/" + encode(path).replace("%2F", "/") + "?user.name=" + encode(user) + "&op=" + operation;
@@ -59,7 +60,14 @@ public final class WebHdfs {
     /** Asks the NameNode which DataNode takes or gives the bytes, and then that one. */
     Optional<byte[]> transfer(String user, HttpMethod method, String path, String operation, byte[] content) {
         return call(user, method, path, operation + "&noredirect=true")
-                .flatMap(answer -> send(method, answer.path("Location").asText(), content));
+                .flatMap(answer -> send(method, escaped(answer.path("Location").asText()), content));
+    }
+
+    /** The NameNode leaves a path's plus signs and non-ASCII letters as they are, which a DataNode may misread. */
+    private static String escaped(String location) {
+        String ascii = URI.create(location).toASCIIString();
+        return StringUtils.substringBefore(ascii, "?").replace("+", "%2B") + "?"
+                + StringUtils.substringAfter(ascii, "?");
     }
 
     static String encode(String text) {

@@ -3,8 +3,11 @@ package dev.bobbin.gateway;
 import static dev.bobbin.testing.Warehouse.day;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.bobbin.incremental.Ledger;
 import dev.bobbin.incremental.Run;
 import dev.bobbin.job.State;
+import dev.bobbin.location.Address;
+import dev.bobbin.location.LocalTree;
 import dev.bobbin.testing.DataFolder;
 import dev.bobbin.testing.Together;
 import dev.bobbin.testing.Warehouse;
@@ -86,7 +89,15 @@ class IncrementalPropertyTest {
                 .forEach(this::deliver);
         assertThat(runs.finish(start(preserving ? 1 : 4, DAYS)).state()).isEqualTo(State.SUCCESS);
         assertThat(data.shown()).isEqualTo(data.fromScratch(preserving ? 1 : 4, DAYS));
-        assertThat(data.passFolders()).hasSizeLessThanOrEqualTo(preserving ? DAYS : 2);
+        Ledger ledger = new OutputRoot(new LocalTree(Address.of(data.output.toString())))
+                .ledger()
+                .orElseThrow();
+        assertThat(data.passFolders())
+                .as("no folder is left behind")
+                .hasSameSizeAs(ledger.outputs().stream()
+                        .map(output -> output.folder().split("/")[1])
+                        .distinct()
+                        .toList());
     }
 
     private void act() {

@@ -265,9 +265,17 @@ class PlanningTest {
     @Test
     void preservingTakesTheDaysWithNoCurrentOutputAndNoneThatRetentionWouldRemove() {
         data.arrive(1, 6);
-        data.write(data.output.resolve("2027/01/02/part-0"), "m02\t1\nall\t24\n".getBytes(UTF_8));
-        assertThat(actions(runs.plan("mode", "preserve", "maxDaysToProcess", 3)))
-                .isEqualTo("add reuse add add later later");
+        for (int day : List.of(1, 2)) {
+            data.write(
+                    data.output.resolve("2027/01/0" + day + "/part-0"),
+                    ("m0" + day + "\t1\nall\t24\n").getBytes(UTF_8));
+            data.write(data.output.resolve("2027/01/0" + day + "/_SUCCESS"), new byte[0]);
+        }
+        data.write(data.output.resolve("2027/01/03/part-0"), "half written".getBytes(UTF_8));
+        runs.succeed("mode", "preserve", "asOf", day(4), "numDays", 1);
+        assertThat(data.shown()).containsOnlyKeys("all", "m01", "m02", "m04");
+        assertThat(actions(runs.plan("mode", "preserve", "maxDaysToProcess", 2)))
+                .isEqualTo("reuse reuse add reuse add later");
         runs.succeed("mode", "preserve");
         assertThat(data.shown()).isEqualTo(data.fromScratch(1, 6));
 

@@ -72,6 +72,10 @@ final class RunDriver {
     /** The controller of the run's next job. Empty if the run has ended instead. */
     Optional<FakeController> nextJob(String id) {
         Run run = until(id, seen -> seen.state().isFinal() || waiting(seen).isPresent());
+        // So that no look at the job is still under way when the test ends it.
+        waiting(run)
+                .ifPresent(
+                        any -> world.gateway().status(ALICE, run.pass().ticket().id()));
         return waiting(run).map(FakeController::start);
     }
 

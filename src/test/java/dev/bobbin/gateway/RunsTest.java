@@ -7,32 +7,29 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.api.v1.WorkflowReader;
-import dev.bobbin.incremental.Pass;
 import dev.bobbin.incremental.Run;
 import dev.bobbin.job.JobId;
 import dev.bobbin.job.State;
 import dev.bobbin.job.Text;
+import dev.bobbin.location.Locations;
+import dev.bobbin.storage.StorageException;
 import dev.bobbin.testing.Api;
 import dev.bobbin.testing.DataFolder;
 import dev.bobbin.testing.Warehouse;
 import dev.bobbin.workflow.Command;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RunsTest {
-    private static final Object[] SLIDING = {"numDays", 5, "canSubtract", true};
 
     @RegisterExtension
     final World world = new World();
@@ -66,58 +63,6 @@ class RunsTest {
         assertThat(again.passes()).isEmpty();
         assertThat(again.output()).isEqualTo(runs.read(id).output());
         assertThat(world.cluster.launches()).hasSize(3);
-    }
-
-    @Test
-    void retentionRemovesOnlyBobbinsOwnAndABackfillReplacesNothingNewer() {
-        data.arrive(1, 12);
-        data.hourglassOutput(1, 2, 0);
-        data.write(data.output.resolve("notes.txt"), new byte[1]);
-        for (int last = 10; last <= 12; last++) {
-            runs.succeed("numDays", 5, "canSubtract", true, "asOf", day(last));
-        }
-        assertThat(data.passFolders()).containsExactly("20270111", "20270112");
-
-        Run backfill = runs.succeed("numDays", 5, "canSubtract", true, "asOf", day(7));
-
-        assertThat(Warehouse.local(backfill.output()).resolve("counts"))
-                .content()
-                .contains("m03\t1", "m07\t1");
-        assertThat(data.passFolders()).containsExactly("20270107", "20270111", "20270112");
-        assertThat(data.shown()).isEqualTo(data.fromScratch(8, 12));
-        assertThat(Stream.of("20270102", "notes.txt").map(data.output::resolve)).allMatch(Files::exists);
-    }
-
-    @Test
-    void aPassWhoseInputIsCorrectedUnderItIsDiscardedAndMadeAgain() {
-        data.arrive(1, 5);
-        String id = runs.start(SLIDING);
-        FakeController job = runs.nextJob(id).orElseThrow();
-        data.work(runs.planOf(id));
-        data.arrive(3, "corrected\n");
-        job.exits(0);
-
-        assertThat(runs.finish(id).passes())
-                .extracting(Pass::phase)
-                .containsExactly(Pass.Phase.DISCARDED, Pass.Phase.COMMITTED);
-        assertThat(data.shown()).isEqualTo(data.fromScratch(1, 5));
-        assertThat(data.passFolders()).hasSize(1);
-    }
-
-    @Test
-    void aRunWhosePreviousOutputAnotherRunRemovesPlansAgain() {
-        data.arrive(1, 7);
-        runs.succeed("numDays", 5, "canSubtract", true, "asOf", day(5));
-        String slow = runs.start("numDays", 5, "canSubtract", true, "asOf", day(6));
-        FakeController job = runs.nextJob(slow).orElseThrow();
-        runs.succeed("numDays", 5, "canSubtract", true, "retention", 1);
-        runs.work(slow, job);
-
-        Run run = runs.finish(slow);
-
-        assertThat(run.passes().getFirst().note()).contains("removed meanwhile");
-        assertThat(run.state()).isEqualTo(State.SUCCESS);
-        assertThat(data.shown()).isEqualTo(data.fromScratch(3, 7));
     }
 
     @Test
@@ -170,27 +115,6 @@ class RunsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "collapse, '', wrote nothing",
-        "preserve, part-0, such as dt=2027-01-01",
-        "preserve, dt=2027-03-01/part-0, wrote dt=2027-03-01"
-    })
-    void aJobThatSucceedsWithoutItsOutputFailsTheRun(String mode, String file, String words) {
-        data.arrive(1, 2);
-        String id = runs.start("mode", mode);
-        FakeController job = runs.nextJob(id).orElseThrow();
-        if (!file.isEmpty()) {
-            data.write(Warehouse.local(runs.planOf(id).path("output").asText()).resolve(file), new byte[1]);
-        }
-        job.exits(0);
-
-        assertThat(runs.finish(id))
-                .matches(run -> run.state() == State.FAILED && run.message().contains(words));
-        assertThat(data.shownFiles()).isEmpty();
-        assertThat(data.passFolders()).isEmpty();
-    }
-
-    @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aCancelOrATimeoutEndsTheJobAndCommitsNothing(boolean cancel) {
         data.arrive(1, 5);
@@ -208,35 +132,6 @@ class RunsTest {
         assertThat(runs.finish(id).state()).isEqualTo(cancel ? State.CANCELLED : State.FAILED);
         assertThat(data.shownFiles()).isEmpty();
         assertThat(data.passFolders()).isEmpty();
-    }
-
-    @Test
-    void aGatewayMayDieAfterAnyWriteOfACommit() {
-        data.arrive(1, 5);
-        runs.succeed(SLIDING);
-        boolean crashed = true;
-        for (int writes = 1; crashed; writes++) {
-            Map<String, Integer> before = data.shown();
-            data.arrive(5 + writes, 5 + writes);
-            String id = runs.start(SLIDING);
-            runs.work(id, runs.nextJob(id).orElseThrow());
-            World.Crash crash = new World.Crash(writes);
-            Gateway dying = world.newGateway(crash);
-            dying.sweep();
-            dying.sweep();
-            crashed = crash.happened();
-            Map<String, Integer> after = data.fromScratch(1 + writes, 5 + writes);
-
-            assertThat(data.shown()).isIn(before, after);
-            assertThat(runs.finish(id).passes())
-                    .singleElement()
-                    .extracting(Pass::phase)
-                    .isEqualTo(Pass.Phase.COMMITTED);
-            assertThat(data.shown()).isEqualTo(after);
-            assertThat(data.passFolders()).hasSize(2);
-        }
-        assertThat(world.cluster.launches()).hasSizeGreaterThan(8);
-        assertThat(world.records.names("runs/unsettled/")).isEmpty();
     }
 
     @Test
@@ -327,16 +222,25 @@ class RunsTest {
     }
 
     @Test
-    void anEditedLedgerCannotMakeRetentionRemoveAnythingElse() throws IOException {
-        data.arrive(1, 5);
-        runs.succeed(SLIDING);
-        Path ledger = data.output.resolve("_bobbin/ledger/0000000001.json");
-        Files.writeString(ledger, Files.readString(ledger).replace("\"retired\":[]", "\"retired\":[\"../in\",\"\"]"));
-        data.arrive(6, 6);
-
-        runs.succeed(SLIDING);
-
-        assertThat(data.shown()).hasSize(6).isEqualTo(data.fromScratch(2, 6));
+    void aRunRidesOutAStoreThatFailsButACancelDoesNotWaitForIt() {
+        data.arrive(1, 2);
+        Locations sound = world.locations;
+        Locations broken = (user, address, access) -> {
+            throw new StorageException("no answer");
+        };
+        for (State end : List.of(State.SUCCESS, State.CANCELLED)) {
+            String id = runs.start("version", end.name());
+            FakeController job = runs.nextJob(id).orElseThrow();
+            world.locations = broken;
+            runs.work(id, job);
+            runs.until(id, run -> run.message().equals("Trying again: no answer"));
+            if (end == State.CANCELLED) {
+                world.gateway().runs().cancel(ALICE, id);
+                assertThat(runs.finish(id).message()).contains("may or may not be committed");
+            }
+            world.locations = sound;
+            assertThat(runs.finish(id).state()).isEqualTo(end);
+        }
     }
 
     private String startedRun(Workflows.Seen workflow, String name) {

@@ -50,7 +50,7 @@ final class World implements AfterEachCallback {
     /** How gateways reach the cluster. */
     Cluster route = cluster;
 
-    Locations locations = new LocalLocations();
+    volatile Locations locations = new LocalLocations();
     int maxRunning;
     RandomGenerator random = new Random(1);
 
