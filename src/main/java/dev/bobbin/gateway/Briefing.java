@@ -7,6 +7,7 @@ import dev.bobbin.incremental.Terms;
 import dev.bobbin.location.Address;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,7 +24,8 @@ public record Briefing(Terms terms, Address root, Plan plan, Map<String, String>
             "newInputs", "oldInputs", "previousOutput", "allInputs", "output", "reducers", "startDate", "endDate");
 
     String placeholder(String name, String pass) {
-        Stream<String> previous = Stream.ofNullable(plan.previous()).map(output -> root.path(output.folder()));
+        Stream<String> previous =
+                Optional.ofNullable(plan.previous()).map(output -> root.path(output.folder())).stream();
         Stream<String> values = switch (name) {
             case "newInputs" -> plan.newInputs().stream().map(Partition::path);
             case "oldInputs" -> plan.oldInputs().stream().map(Partition::path);

@@ -180,14 +180,19 @@ public final class Gateway implements AutoCloseable {
                 .find(Objects.requireNonNullElse(query.user(), caller.user()), query.key())
                 .map(this::withRetries)
                 .orElse(List.of());
+        List<Job> rest = jobs.reversed().stream().map(StoredJob::job).toList();
+        if (query.cursor() != null) {
+            rest = rest.stream()
+                    .dropWhile(job -> !job.id().text().equals(query.cursor()))
+                    .toList();
+            if (rest.isEmpty()) {
+                throw new Refusal(Code.INVALID_REQUEST, "cursor: not one that this query returned");
+            }
+        }
+        rest = rest.stream().filter(query::matches).toList();
         return new Page<>(
-                jobs.reversed().stream()
-                        .map(StoredJob::job)
-                        .filter(query::matches)
-                        .limit(query.limit())
-                        .map(view)
-                        .toList(),
-                null);
+                rest.stream().limit(query.limit()).map(view).toList(),
+                rest.size() > query.limit() ? rest.get(query.limit()).id().text() : null);
     }
 
     /** From the index alone, so a submit that never committed may be among them. Only an admin gets everyone's. */

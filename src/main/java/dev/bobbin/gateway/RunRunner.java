@@ -181,6 +181,7 @@ final class RunRunner {
             return Optional.ofNullable(latest).filter(condition).isPresent();
         }
 
+        @SuppressWarnings("WaitNotInLoop") // its callers loop
         void pause(long until) {
             try {
                 news.awaitNanos(until - System.nanoTime());

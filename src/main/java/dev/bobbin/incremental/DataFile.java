@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
+ * One file of a user's data.
+ *
  * @param name relative to the folder that was listed
  * @param modified in milliseconds
  * @param etag empty where the store has none

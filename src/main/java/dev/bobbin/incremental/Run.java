@@ -51,6 +51,8 @@ public record Run(
     public record Owner(String workflow, String name, JobId id) {}
 
     /**
+     * What has gone wrong so far.
+     *
      * @param failures passes in a row whose jobs failed
      * @param setbacks other passes after which no fewer days were left
      * @param troubles tries, since it was halted, that the data's store has failed

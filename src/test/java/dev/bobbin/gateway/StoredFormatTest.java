@@ -64,6 +64,12 @@ class StoredFormatTest {
                         .list(ALICE, new JobQuery(null, Set.of(), Map.of("team", "data"), null, 9, null), Job::state)
                         .jobs())
                 .containsExactly(State.SUCCESS, State.CANCELLED);
+        JobQuery.Page<State> first =
+                world.gateway().list(ALICE, new JobQuery(null, Set.of(), Map.of(), "nightly", 1, null), Job::state);
+        assertThat(first.jobs()).containsExactly(State.SUCCESS);
+        assertThat(world.gateway()
+                        .list(ALICE, new JobQuery(null, Set.of(), Map.of(), "nightly", 1, first.cursor()), Job::state))
+                .isEqualTo(new JobQuery.Page<>(List.of(State.CANCELLED), null));
         world.assertNothingOwed();
     }
 
