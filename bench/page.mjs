@@ -31,7 +31,7 @@ async function search(page) {
 for (let round = 0; round < ROUNDS; round++) {
   const pages = [
     ["Job page, 10 KB log", `/ui/jobs/${small.id}`, ".log", "last line"],
-    ["Job page, 1 GB log", `/ui/jobs/${large.id}`, ".log", "last line", search],
+    ["Job page, 1 GB log", `/ui/jobs/${large.id}`, ".log", "last line", round === 0 ? search : undefined],
     ["Workflow of 500 jobs", `/ui/workflows/${workflows[0].id}`, ".graph", "j499"],
     ["Workflow of 10,000 jobs", `/ui/workflows/${workflows[1].id}`, ".graph", "j0"],
   ];

@@ -29,6 +29,7 @@ try {
   for (const hasText of ["Success 7", "Running 2", "Dependent failed 2"]) {
     await page.locator(".chip", { hasText }).waitFor({ timeout: 90_000 });
   }
+  await page.getByText("no rate for CHF").waitFor();
   process.stdout.write(await page.screenshot());
 } finally {
   await browser.close();

@@ -31,6 +31,8 @@ inTab("a workflow is drawn, walked by keyboard, suspended, resumed and rerun", a
   await seesState(page, "Failed");
   await sees(page, ".node.bad", "extract: Failed");
   await sees(page, ".node.skip", "count: Dependent failed");
+  await page.locator(".node.bad").click();
+  await sees(page, ".step .message", "Exit code 1. broken");
   const shapes = await page.locator(".node path").evaluateAll((all) => all.map((path) => path.getAttribute("d")));
   assert.equal(new Set(shapes).size, 2);
   await assertAccessible(page);

@@ -137,18 +137,19 @@ class WorkflowPage {
     return h("button", attributes, icon(state), h("span", {}, name));
   }
 
-  /** Why a job waits can change while its entry in the workflow does not, so the selected one is read by itself. */
+  /** The selected job is read by itself: its entry in the workflow lacks why it queues, and the end of its stderr. */
   #describe() {
     const step = this.#graph.steps.get(this.#selected);
     if (step && step !== this.#described) {
       this.#described = step;
       this.#showDetail(step, step.message);
       const signal = this.#reading.next();
-      if (canCancel(step.state)) {
+      if (canCancel(step.state) || step.state === "FAILED") {
         live(async (reading) => {
           const fresh = await get(`workflows/${this.#id}/jobs/${encodeURIComponent(step.name)}`, {}, reading);
-          this.#showDetail(step, fresh.job?.status || fresh.job?.message || fresh.message);
-          return DETAIL_PAUSE;
+          const status = fresh.job?.state === "RUNNING" && fresh.job.status;
+          this.#showDetail(step, status || fresh.job?.message || fresh.message);
+          return canCancel(step.state) ? DETAIL_PAUSE : null;
         }, signal);
       }
     }
