@@ -33,7 +33,8 @@ need_jdk() {
 is_current() {
   local root
   root=$(dirname "${BASH_SOURCE[0]}")/..
-  [[ -e $1 && -z $(find "$root"/{pom.xml,src/main,src/controller,clients/java/src,docs/openapi.yaml} -newer "$1" -print -quit) ]]
+  local sources=("$root"/{pom.xml,src/main,src/controller,clients/java/src,docs/openapi.yaml,docs/job.schema.json})
+  [[ -e $1 && -z $(find "${sources[@]}" -newer "$1" -print -quit) ]]
 }
 
 # build_jvm: makes target/quarkus-app, unless an earlier call has and no source has changed since.

@@ -54,3 +54,19 @@ test("the policy refuses markup from a string, and another site's page changes n
   }
   assert.equal((await api(`workflows/${id}`)).state, "RUNNING");
 });
+
+test("a page tries again after a request that timed out or was throttled", async () => {
+  const { id } = await finished("jobs", shell("true", { name: "Patient" }));
+  const context = await signIn(browser);
+  await Promise.all(
+    [408, 429].map(async (status) => {
+      const page = await context.newPage();
+      await page.route(`**/v1/jobs/${id}`, (route) => route.fulfill({ status, json: { detail: "Later" } }), {
+        times: 1,
+      });
+      await page.goto(`/ui/jobs/${id}`);
+      await sees(page, "h1", "Patient");
+    }),
+  );
+  await context.close();
+});

@@ -6,6 +6,7 @@ export const WAIT = "25s";
 /** The least time between two updates of something that changes without a break, in milliseconds. */
 export const BREATH = 250;
 const LONGEST_RETRY_PAUSE = 10_000;
+const PASSING_REFUSALS = [408, 429];
 
 const notice = /** @type {HTMLElement} */ (document.getElementById("notice"));
 
@@ -36,7 +37,7 @@ export async function live(step, ended = new AbortController().signal) {
       await sleep(pause);
     } catch (error) {
       if (!signal.aborted) {
-        if (error instanceof Problem && error.status < 500) {
+        if (error instanceof Problem && error.status < 500 && !PASSING_REFUSALS.includes(error.status)) {
           return report(error);
         }
         report(`What is shown may be out of date. Trying again. ${error instanceof Error ? error.message : ""}`);

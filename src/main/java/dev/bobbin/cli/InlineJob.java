@@ -109,6 +109,10 @@ final class InlineJob {
         try {
             path = Path.of(word).normalize();
         } catch (InvalidPathException notAPath) {
+            // On Linux, every word is a path unless the locale cannot encode it.
+            if (Terminal.isLinux()) {
+                throw Arguments.notText(word);
+            }
             return Optional.empty();
         }
         if (isInside(path)
@@ -143,6 +147,6 @@ final class InlineJob {
             throw new CliException("--secret-env takes only the name of a variable that is set. Export "
                     + StringUtils.substringBefore(variable, "=") + " first");
         }
-        return value;
+        return Arguments.requireDecoded(value, "The value of " + variable);
     }
 }

@@ -14,9 +14,11 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
@@ -32,6 +34,7 @@ final class JobFile {
     private final Field root;
     private final Path folder;
     private final List<Runnable> attachments = new ArrayList<>();
+    private final Set<Path> localPaths = new LinkedHashSet<>();
 
     /** Changes the tree in place. Relative paths start at the folder. */
     JobFile(Field root, Path folder) {
@@ -109,6 +112,11 @@ final class JobFile {
         return root.json();
     }
 
+    /** The files and folders that are to be uploaded. */
+    Set<Path> localPaths() {
+        return localPaths;
+    }
+
     static Path path(Field field) {
         try {
             return Path.of(field.line(4096));
@@ -147,6 +155,7 @@ final class JobFile {
         if (!Files.isRegularFile(path) && !Files.isDirectory(path)) {
             throw where.invalid("there is no file " + path + advice(where.json().asText(), path));
         }
+        localPaths.add(path);
         LocalResource plain = LocalResource.of(path);
         LocalResource named =
                 item.get("name").optional(name -> plain.named(name.line(1000))).orElse(plain);

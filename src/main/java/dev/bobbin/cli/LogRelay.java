@@ -29,6 +29,7 @@ final class LogRelay {
     private static final class Place {
         final Log log;
         long seen;
+        boolean finished;
 
         Place(Log log, long start) {
             this.log = log.from(start);
@@ -53,19 +54,23 @@ final class LogRelay {
         for (Job.Attempt attempt : attempts) {
             Log stdout = bobbin.jobs().stdout(job.id()).attempt(attempt.number());
             Log stderr = bobbin.jobs().stderr(job.id()).attempt(attempt.number());
-            copy(name(job, attempt, "stdout"), stdout, attempt.stdoutBytes(), skipOut, choice.stdout());
-            copy(name(job, attempt, "stderr"), stderr, attempt.stderrBytes(), skipErr, choice.stderr());
+            boolean ended = job.isFinal() || attempt.number() < job.attempts().size();
+            copy(name(job, attempt, "stdout"), stdout, attempt.stdoutBytes(), skipOut, ended, choice.stdout());
+            copy(name(job, attempt, "stderr"), stderr, attempt.stderrBytes(), skipErr, ended, choice.stderr());
             skipOut = Math.max(0, skipOut) - attempt.stdoutBytes();
             skipErr = Math.max(0, skipErr) - attempt.stderrBytes();
         }
     }
 
-    private void copy(String name, Log log, long size, long skip, @Nullable OutputStream out) {
+    private void copy(String name, Log log, long size, long skip, boolean ended, @Nullable OutputStream out) {
         Place place = places.computeIfAbsent(name, unused -> new Place(log, Math.clamp(skip, 0, size)));
-        if (out != null && size > place.seen) {
+        // That a log lacks its end may be known only after its last byte.
+        if (out != null && (size > place.seen || (ended && !place.finished))) {
+            boolean wasTruncated = place.log.isTruncated();
+            place.finished = ended;
             place.seen = size;
             place.log.copyTo(out);
-            if (place.log.isTruncated()) {
+            if (place.log.isTruncated() && !wasTruncated) {
                 Terminal.remark(name + " lacks its end");
             }
         }

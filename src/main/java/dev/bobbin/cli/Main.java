@@ -43,12 +43,19 @@ public final class Main {
             description = "Show this help.")
     boolean help;
 
-    public static void main(String... arguments) {
+    public static void main(String... given) {
+        String[] arguments;
+        try {
+            arguments = Arguments.asTyped(given);
+        } catch (CliException e) {
+            System.exit(Exit.report(e));
+            return;
+        }
         Map<String, Class<?>> commands = commands();
         // Each one costs reflection, and all of them would be most of a short call's time.
         Class<?> named = arguments.length == 0 ? null : commands.get(arguments[0]);
         System.exit(
-                commandLine(named == null ? commands.values() : List.of(named)).execute(Arguments.asTyped(arguments)));
+                commandLine(named == null ? commands.values() : List.of(named)).execute(arguments));
     }
 
     static CommandLine commandLine() {

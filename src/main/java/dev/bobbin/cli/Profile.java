@@ -30,13 +30,14 @@ record Profile(
         Optional<List<String>> tokenCommand,
         Optional<String> user,
         Optional<Path> caFile,
-        Optional<URI> proxy) {
+        Optional<URI> proxy,
+        boolean allowHttp) {
     private static final String TOKEN_VARIABLE = "BOBBIN_TOKEN";
     private static final Instant UNTIL_REFUSED = Instant.parse("9999-01-01T00:00:00Z");
     private static final int MOST_BYTES = 64 << 10;
 
     static Profile read(Field entry) {
-        entry.only(List.of("url", "tokenEnv", "tokenFile", "tokenCommand", "user", "caFile", "proxy"));
+        entry.only(List.of("url", "tokenEnv", "tokenFile", "tokenCommand", "user", "caFile", "proxy", "allowHttp"));
         entry.require(
                 Stream.of("tokenEnv", "tokenFile", "tokenCommand")
                                 .filter(name -> entry.get(name).isPresent())
@@ -45,12 +46,13 @@ record Profile(
                 "given only one source of its token");
         return new Profile(
                 address(entry.get("url")),
-                entry.get("tokenEnv").optional(name -> name.line(500)),
+                entry.get("tokenEnv").optional(Profile::variableName),
                 entry.get("tokenFile").optional(JobFile::path),
                 entry.get("tokenCommand").optional(Profile::command),
                 entry.get("user").optional(name -> name.line(500)),
                 entry.get("caFile").optional(JobFile::path),
-                entry.get("proxy").optional(Profile::address));
+                entry.get("proxy").optional(Profile::address),
+                entry.get("allowHttp").optional(Field::flag).orElse(false));
     }
 
     /** For an address that was given by itself. */
@@ -62,15 +64,19 @@ record Profile(
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                Optional.empty());
+                Optional.empty(),
+                false);
     }
 
     boolean isLoopback() {
         return url.getHost().matches("(?i)127\\.0\\.0\\.1|localhost|\\[::1]");
     }
 
-    Bobbin.Builder client(Path data) {
+    Bobbin.Builder client(Path data, boolean allowHttpOnce) {
         Bobbin.Builder client = Bobbin.builder(url);
+        if (!allowHttp && !allowHttpOnce && url.getScheme().equalsIgnoreCase("http") && !isLoopback()) {
+            throw new CliException(url + " would get the token unencrypted. Use https://, or give --allow-http");
+        }
         caFile.ifPresent(client::trust);
         proxy.ifPresent(at -> client.proxy(at.getHost(), at.getPort() < 0 ? 80 : at.getPort()));
         return user.isPresent()
@@ -78,7 +84,7 @@ record Profile(
                 : client.token(TokenSource.refreshing(() -> new TokenSource.Token(token(data), UNTIL_REFUSED)));
     }
 
-    /** Reads it afresh. The one in the data folder is for a gateway on this machine, and is sent nowhere else. */
+    /** Reads it afresh. The one in the data folder goes to any port on loopback, but never through a proxy. */
     private String token(Path data) {
         if (tokenEnv.isPresent()) {
             return checked(System.getenv().getOrDefault(tokenEnv.get(), ""), "The variable " + tokenEnv.get());
@@ -88,7 +94,7 @@ record Profile(
                     outputOf(tokenCommand.get()),
                     "The output of " + tokenCommand.get().getFirst());
         }
-        if (tokenFile.isEmpty() && !isLoopback()) {
+        if (tokenFile.isEmpty() && !mayUseLocalToken()) {
             throw new CliException(
                     Exit.DENIED,
                     "There is no token for " + url + ". With --url, set " + TOKEN_VARIABLE
@@ -105,11 +111,15 @@ record Profile(
         }
     }
 
+    private boolean mayUseLocalToken() {
+        return isLoopback() && proxy.isEmpty();
+    }
+
     String tokenSource() {
         return tokenEnv.map(name -> "variable " + name)
                 .or(() -> tokenFile.map(file -> "file " + file))
                 .or(() -> tokenCommand.map(command -> "command " + command.getFirst()))
-                .orElse(isLoopback() ? "the data folder" : "none");
+                .orElse(mayUseLocalToken() ? "the data folder" : "none");
     }
 
     private static String outputOf(List<String> command) {
@@ -143,6 +153,12 @@ record Profile(
             throw new CliException(Exit.DENIED, source + " must hold a token: one line of UTF-8 text");
         }
         return token;
+    }
+
+    private static String variableName(Field field) {
+        String name = field.line(500);
+        field.require(name.matches("[A-Za-z_]\\w*"), "the name of a variable, such as PROD_TOKEN, and not its value");
+        return name;
     }
 
     private static List<String> command(Field field) {

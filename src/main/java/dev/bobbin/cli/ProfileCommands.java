@@ -6,12 +6,15 @@ import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @RegisterForReflection
 @Command(
@@ -77,8 +80,26 @@ final class ProfileCommands {
         @Nullable
         String proxy;
 
+        @Option(names = "--allow-http", description = Target.ALLOW_HTTP)
+        boolean allowHttp;
+
+        @Spec
+        @Nullable
+        CommandSpec command;
+
         @Override
         public void run() {
+            // Neither message repeats the word, which may be a token.
+            if (!tokenCommand.isEmpty()
+                    && !Arguments.followEndOfOptions(Objects.requireNonNull(command), tokenCommand)) {
+                throw new CliException(
+                        "A profile holds no token. Give --token-env, --token-file, or a command after --");
+            }
+            // Many tokens have the syntax of a name.
+            if (tokenEnv != null && !tokenEnv.matches("[A-Z_][A-Z0-9_]*") && System.getenv(tokenEnv) == null) {
+                throw new CliException(
+                        "--token-env takes the name of a variable, not its value: in capitals, or one that is set");
+            }
             ObjectNode entry = Json.object()
                     .put("url", url)
                     .put("tokenEnv", tokenEnv)
@@ -87,6 +108,9 @@ final class ProfileCommands {
                     .put("caFile", absolute(caFile))
                     .put("proxy", proxy)
                     .removeNulls();
+            if (allowHttp) {
+                entry.put("allowHttp", true);
+            }
             if (!tokenCommand.isEmpty()) {
                 tokenCommand.forEach(entry.putArray("tokenCommand")::add);
             }

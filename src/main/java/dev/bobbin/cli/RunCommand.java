@@ -1,5 +1,7 @@
 package dev.bobbin.cli;
 
+import dev.bobbin.client.Bobbin;
+import dev.bobbin.client.BobbinException;
 import dev.bobbin.client.Tracked;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.util.concurrent.Callable;
@@ -17,14 +19,29 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        boolean json = submission.format.json;
         return submission.send(Launch.OnInterrupt.CANCEL, (bobbin, accepted) -> {
-            LogRelay.Choice all = new LogRelay.Choice(json ? System.err : System.out, System.err, null, Long.MAX_VALUE);
-            Tracked ended = new Follower(bobbin, all).follow(accepted);
-            if (json) {
-                Terminal.print(Sort.get(bobbin, ended.id()).json());
+            try {
+                return follow(bobbin, accepted);
+            } catch (BobbinException | CliException e) {
+                throw new CliException(
+                        Exit.of(e),
+                        e.getMessage() + "\n" + accepted.id() + " was submitted, and may still run. See: bobbin wait "
+                                + accepted.id());
             }
-            return Exit.of(ended);
         });
+    }
+
+    private int follow(Bobbin bobbin, Tracked accepted) {
+        boolean json = submission.format.json;
+        LogRelay.Choice all = new LogRelay.Choice(json ? System.err : System.out, System.err, null, Long.MAX_VALUE);
+        Tracked ended = new Follower(bobbin, all).follow(accepted);
+        if (json) {
+            Terminal.print(Sort.get(bobbin, ended.id()).json());
+        }
+        if (System.out.checkError() || System.err.checkError()) {
+            Terminal.remark("could not write all of the output. To read it again: bobbin logs " + ended.id());
+            return Math.max(Exit.FAILED, Exit.of(ended));
+        }
+        return Exit.of(ended);
     }
 }

@@ -8,16 +8,18 @@ import dev.bobbin.api.Json;
 import dev.bobbin.client.Bobbin;
 import dev.bobbin.client.Key;
 import dev.bobbin.client.Tracked;
+import dev.bobbin.client.upload.LocalResource;
 import io.quarkus.runtime.annotations.RegisterForReflection;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Mixin;
@@ -56,7 +58,7 @@ final class Submission {
     @Nullable
     String asOf;
 
-    @Option(names = "--dry-run", description = "Check the file and print the order of its jobs. Needs no gateway.")
+    @Option(names = "--dry-run", description = "Only check, and list the jobs and uploads. Needs no gateway.")
     boolean dryRun;
 
     @ArgGroup(exclusive = false, heading = "For a command after --:%n")
@@ -79,14 +81,7 @@ final class Submission {
     int send(Launch.OnInterrupt onInterrupt, BiFunction<Bobbin, Tracked, Integer> then) {
         Checked checked = read();
         if (dryRun) {
-            List<List<String>> order = checked.order();
-            ObjectNode answer = Json.object();
-            ArrayNode layers = answer.putArray("order");
-            order.forEach(layer -> layer.forEach(layers.addArray()::add));
-            format.print(
-                    answer,
-                    () -> IntStream.range(0, order.size())
-                            .forEach(i -> Terminal.print((i + 1) + ". " + String.join(", ", order.get(i)))));
+            describe(checked);
             return 0;
         }
         Key chosen = key == null ? Key.random() : Key.of(key).retryFailed();
@@ -94,15 +89,33 @@ final class Submission {
                 .run(checked.request(), this::located, accepted -> then.apply(bobbin, accepted)));
     }
 
+    private void describe(Checked checked) {
+        ObjectNode answer = Json.object();
+        List<String> lines = new ArrayList<>();
+        ArrayNode layers = answer.putArray("order");
+        for (List<String> layer : checked.order()) {
+            layer.forEach(layers.addArray()::add);
+            lines.add(layers.size() + ". " + String.join(", ", layer));
+        }
+        ArrayNode uploads = answer.putArray("uploads");
+        for (Path path : checked.localPaths()) {
+            LongSummaryStatistics sizes = LocalResource.of(path).fileSizes();
+            uploads.addObject()
+                    .put("path", path.toString())
+                    .put("files", sizes.getCount())
+                    .put("bytes", sizes.getSum());
+            lines.add("Uploads " + path + ": " + Units.count(sizes.getCount(), "file") + ", "
+                    + Units.bytes(sizes.getSum()));
+        }
+        format.print(answer, () -> lines.forEach(Terminal::print));
+    }
+
     private Tracked located(Supplier<Tracked> call) {
         return document == null ? call.get() : document.sending(call);
     }
 
     private Checked read() {
-        List<String> typed =
-                Objects.requireNonNull(command).commandLine().getParseResult().originalArgs();
-        int end = typed.indexOf("--");
-        if (end >= 0 && typed.size() - end - 1 == words.size()) {
+        if (Arguments.followEndOfOptions(Objects.requireNonNull(command), words)) {
             Path here = Path.of("").toAbsolutePath();
             InlineJob job = Objects.requireNonNullElseGet(inline, InlineJob::new);
             return check(Field.root(job.request(words, here)), here);
@@ -123,8 +136,8 @@ final class Submission {
         JobFile file = new JobFile(root, folder);
         file.setParams(params);
         file.prepareRuns(asOf, target.isOnThisMachine());
-        return new Checked(file.check(), file.request());
+        return new Checked(file.check(), file.request(), file.localPaths());
     }
 
-    private record Checked(List<List<String>> order, JsonNode request) {}
+    private record Checked(List<List<String>> order, JsonNode request, Set<Path> localPaths) {}
 }

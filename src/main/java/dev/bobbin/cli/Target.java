@@ -19,6 +19,8 @@ import picocli.CommandLine.Option;
 /** The gateway that a command talks to: one elsewhere, or else one that is started in this process. */
 @RegisterForReflection
 final class Target {
+    static final String ALLOW_HTTP = "Send the token over http:// to another machine, unencrypted.";
+
     private static final Duration LAUNCH_PATIENCE = Duration.ofSeconds(10);
 
     @Option(names = "--url", paramLabel = "URL", description = "A gateway, with BOBBIN_TOKEN. Default: BOBBIN_URL.")
@@ -28,6 +30,9 @@ final class Target {
     @Option(names = "--profile", paramLabel = "NAME", description = "A named gateway. Default: BOBBIN_PROFILE.")
     @Nullable
     String profileName;
+
+    @Option(names = "--allow-http", description = ALLOW_HTTP)
+    boolean allowHttp;
 
     @Mixin
     GatewayOptions options = new GatewayOptions();
@@ -46,11 +51,11 @@ final class Target {
         if (options.data != null || options.config != null) {
             return Optional.empty();
         }
-        return variable("BOBBIN_URL")
+        return choice("BOBBIN_URL")
                 .map(address -> Profile.of(Field.parameter("BOBBIN_URL", address)))
                 .or(() -> {
                     Profiles profiles = Profiles.load();
-                    return variable("BOBBIN_PROFILE").or(profiles::defaultName).map(profiles::named);
+                    return choice("BOBBIN_PROFILE").or(profiles::defaultName).map(profiles::named);
                 });
     }
 
@@ -66,8 +71,12 @@ final class Target {
     int configure(ToIntFunction<Bobbin.Builder> work) {
         Optional<Profile> profile = profile();
         if (profile.isPresent()) {
-            return work.applyAsInt(
-                    profile.get().client(Objects.requireNonNullElseGet(options.data, Settings::defaultData)));
+            if (!options.settings.isEmpty()) {
+                throw new CliException("-D sets up a gateway in this process, but this command would go to "
+                        + profile.get().url() + ". Leave out -D, or name a local one with --data or --config");
+            }
+            return work.applyAsInt(profile.get()
+                    .client(Objects.requireNonNullElseGet(options.data, Settings::defaultData), allowHttp));
         }
         if (!Terminal.isLinux() && options.config == null) {
             throw new CliException("The embedded default needs Linux. Name a gateway with --url or a profile");
@@ -92,6 +101,14 @@ final class Target {
         if (!latest.isFinal() && (latest.state() == State.READY || !(latest instanceof Job))) {
             Terminal.remark("it moves on only while a gateway is up, such as that of: bobbin wait " + work.id());
         }
+    }
+
+    /** A blank one is most often a script's mistake, and must not send the work to another gateway. */
+    private static Optional<String> choice(String name) {
+        if (System.getenv(name) != null && variable(name).isEmpty()) {
+            throw new CliException(name + " is set, but blank. Give it a value, or unset it");
+        }
+        return variable(name);
     }
 
     static Optional<String> variable(String name) {

@@ -52,15 +52,17 @@ class CliIT {
     @Test
     void anInterruptCancelsTheJob() throws IOException {
         Path log = folder.resolve("log");
-        Process cli = run(jobFile("command: [sh, -c, 'echo pid $$; sleep 300']"))
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+        ProcessBuilder command = run(jobFile("command: [sh, -c, 'echo pid $$; sleep 300']"));
+        // What a shell starts in the background inherits an ignored SIGINT.
+        command.command().addAll(0, List.of("env", "--default-signal=INT"));
+        Process cli =
+                command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         String pid = await().atMost(Duration.ofMinutes(1))
                 .until(() -> Files.readString(log), text -> text.contains("pid "))
                 .replaceAll("(?s).*pid (\\d+).*", "$1");
-        cli.destroy();
+        Commands.succeed(new ProcessBuilder("bash", "-c", "kill -INT " + cli.pid()));
         assertThat(cli.onExit()).succeedsWithin(Duration.ofMinutes(1));
+        assertThat(cli.exitValue()).isEqualTo(130);
         assertThat(log).content().contains("CANCELLED");
         assertThat(JobBehaviour.isRunning(Long.parseLong(pid))).isFalse();
     }

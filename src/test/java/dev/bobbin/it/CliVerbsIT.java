@@ -59,7 +59,7 @@ class CliVerbsIT {
         cli.write("in/a.txt", "A\n");
         cli.write("unnamed.txt", "");
         String script = "bobbin run -- bin/show --in=in/a.txt -Dk=v -Xmx1g 010 '' -- @unnamed.txt $'\\xc3\\xa9' --json";
-        assertThat(Commands.succeed(cli.with("LC_ALL", "C").shell(script)).out())
+        assertThat(Commands.succeed(cli.with("LC_ALL", "C.UTF-8").shell(script)).out())
                 .isEqualTo("[--in=in/a.txt][-Dk=v][-Xmx1g][010][][--][@unnamed.txt][é][--json]A\nbin\nin\n");
     }
 

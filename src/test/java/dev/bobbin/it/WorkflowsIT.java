@@ -335,7 +335,7 @@ class WorkflowsIT {
         assertThat(ran.err()).contains("uploading", "[1/4] check SUCCESS", "[4/4] report SUCCESS");
         assertThat(Commands.succeed(run("examples/workflow/workflow.yaml", "--dry-run"))
                         .out())
-                .isEqualTo("1. check\n2. words, lines\n3. report\n");
+                .startsWith("1. check\n2. words, lines\n3. report\nUploads ");
 
         String yaml =
                 "\uFEFFjobs:\r\n  - name: a\r\n    command: [sh, -c, 'echo oops >&2; exit 3']\r\n\r\n  - name: b\r\n    command: [true]\r\n    dependsOn: [a]\r\n";

@@ -1,6 +1,7 @@
 package dev.bobbin.client.upload;
 
 import java.nio.file.Path;
+import java.util.LongSummaryStatistics;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,11 @@ public final class LocalResource {
 
     public String name() {
         return name;
+    }
+
+    /** The count and sizes of the files that an upload would take now. It reads none of them. */
+    public LongSummaryStatistics fileSizes() {
+        return new LocalTree(path).files.stream().mapToLong(LocalFile::size).summaryStatistics();
     }
 
     @Override
