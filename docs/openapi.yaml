@@ -19,6 +19,7 @@ paths:
           in: header
           description: One job per user and key, however often the request is repeated.
           schema: {type: string, pattern: "^[ -~]{1,500}$"}
+        - $ref: "#/components/parameters/triedFor"
         - name: retryFailed
           in: query
           description: A repeated key stands for its latest job, and retries it if it failed or was cancelled.
@@ -301,6 +302,7 @@ paths:
       summary: Create a workflow, or check one
       parameters:
         - {name: Idempotency-Key, in: header, schema: {type: string}}
+        - $ref: "#/components/parameters/triedFor"
         - {name: retryFailed, in: query, description: "A repeated key reruns its workflow if that failed.", schema: {type: boolean}}
         - {name: dryRun, in: query, description: "Stores nothing. The reply is only order: lists of names that can run side by side.", schema: {type: boolean}}
       requestBody:
@@ -516,6 +518,7 @@ paths:
       summary: Start an incremental run
       parameters:
         - {name: Idempotency-Key, in: header, schema: {type: string}}
+        - $ref: "#/components/parameters/triedFor"
         - {name: retryFailed, in: query, description: "A repeated key starts another run if its last failed.", schema: {type: boolean}}
       requestBody:
         required: true
@@ -629,6 +632,13 @@ components:
     run: {name: id, in: path, required: true, schema: {type: string, example: run_3b9a7e42d5b8c01f776d1f0c}}
     workflow: {name: id, in: path, required: true, schema: {type: string, example: wf_6d1f0c3b9a7e42d5b8c01f77}}
     jobName: {name: name, in: path, required: true, schema: {type: string}}
+    triedFor:
+      name: Bobbin-Tried-For
+      in: header
+      description: >-
+        Milliseconds since the first try, on a repeat after a try whose outcome is unknown. Then retryFailed applies only
+        to what was created more than 30 s before the first try.
+      schema: {type: integer, format: int64, minimum: 0, maximum: 999999999999}
     wait:
       name: wait
       in: query

@@ -4,6 +4,7 @@ import dev.bobbin.gateway.Accepted;
 import dev.bobbin.gateway.Caller;
 import dev.bobbin.gateway.Gateway;
 import dev.bobbin.gateway.JobRequest;
+import dev.bobbin.gateway.RetryFailed;
 import io.vertx.ext.web.RoutingContext;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +40,14 @@ public record Submission(JobRequest request, @Nullable String key, boolean retry
     }
 
     public Accepted send(Gateway gateway, Bulkheads bulkheads, Caller caller) {
+        return send(gateway, bulkheads, caller, RetryFailed.FIRST_TRY);
+    }
+
+    public Accepted send(Gateway gateway, Bulkheads bulkheads, Caller caller, RetryFailed retry) {
         return bulkheads
                 .submit()
                 .call(() -> key != null && retryFailed
-                        ? gateway.submitOrRetry(caller, request, key)
+                        ? gateway.submitOrRetry(caller, request, key, retry)
                         : gateway.submit(caller, request, key));
     }
 }

@@ -40,6 +40,7 @@ public final class Gateway implements AutoCloseable {
     private final BlobStore store;
     private final Cluster cluster;
     private final Callbacks callbacks;
+    private final Clock clock;
     private final Checkup checkup;
     private final JobRecords records;
     private final Resources resources;
@@ -76,6 +77,7 @@ public final class Gateway implements AutoCloseable {
         this.cluster = cluster;
         this.checkup = new Checkup(stores, cluster);
         this.callbacks = options.callbacks();
+        this.clock = options.clock();
         records = new JobRecords(store);
         resources = new Resources(stores, options.clock());
         logs = new Logs(stores.output());
@@ -118,13 +120,14 @@ public final class Gateway implements AutoCloseable {
     }
 
     /** As a submit, but a repeated key stands for its latest job, and retries that one if it failed. */
-    public Accepted submitOrRetry(Caller caller, JobRequest request, String key) {
+    public Accepted submitOrRetry(Caller caller, JobRequest request, String key, RetryFailed retry) {
         Accepted first = submit(caller, request, key);
         if (!first.replay()) {
             return first;
         }
         StoredJob latest = withRetries(records.reread(first.job().id())).getLast();
         return Submitter.isRetriable(latest.job())
+                        && retry.covers(latest.job().origin().ticket().createdAt(), clock.instant())
                 ? submitter.retry(latest, request.secretValues())
                 : new Accepted(latest.job(), true);
     }

@@ -75,11 +75,16 @@ public final class Runs {
     }
 
     /** As a creation, but a repeated key stands for its latest run, and starts another if that one failed. */
-    public Made createOrRerun(Caller caller, RunRequest request, String key) {
+    public Made createOrRerun(Caller caller, RunRequest request, String key, RetryFailed retry) {
         Made made = create(caller, request, key);
         while (made.replay && made.run.state().isFinal() && made.run.state() != State.SUCCESS) {
             String failed = made.run.charter().id();
-            made = create(caller, request, idOf("rerun " + failed), failed);
+            String next = idOf("rerun " + failed);
+            if (!retry.covers(made.run.charter().createdAt(), options.clock().instant())
+                    && records.read(next).isEmpty()) {
+                break;
+            }
+            made = create(caller, request, next, failed);
         }
         return made;
     }

@@ -90,9 +90,14 @@ public final class Workflows {
     }
 
     /** As a creation, but a repeated key stands for its latest rerun, and reruns that one if it failed. */
-    public Made createOrRerun(Caller caller, WorkflowRequest request, String key) {
+    public Made createOrRerun(Caller caller, WorkflowRequest request, String key, RetryFailed retry) {
         Made made = create(caller, request, key);
         while (made.replay && made.workflow.read(Workflows::isRerunnable)) {
+            Charter failed = made.workflow.charter();
+            if (!retry.covers(failed.createdAt(), options.clock().instant())
+                    && runner.find(rerunId(failed)).isEmpty()) {
+                break;
+            }
             made = made.workflow.rerun();
         }
         return made;
@@ -214,6 +219,10 @@ public final class Workflows {
         return workflow.isFinal() && workflow.standing().state() != State.SUCCESS;
     }
 
+    private static String rerunId(Charter failed) {
+        return idOf("rerun " + failed.id());
+    }
+
     private static String idOf(String source) {
         return "wf_" + Sha256.of(source).substring(0, 24);
     }
@@ -267,7 +276,7 @@ public final class Workflows {
         }
 
         public Made rerun() {
-            String id = idOf("rerun " + charter().id());
+            String id = rerunId(charter());
             Optional<OpenWorkflow> known = runner.find(id);
             if (known.isPresent()) {
                 return new Made(new Seen(known.get().refreshed()), true);

@@ -4,11 +4,14 @@ import static dev.bobbin.client.ScriptedServer.STALL;
 import static dev.bobbin.client.ScriptedServer.answer;
 import static dev.bobbin.client.ScriptedServer.head;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ProxySelector;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,6 +37,80 @@ class TransportTest {
             List<String> keys = server.header("Idempotency-Key");
             assertThat(keys).hasSize(3).containsOnly(keys.getFirst()).doesNotContain("");
             assertThat(server.arrivals.get(1)).isAfter(server.arrivals.get(0).plusSeconds(1));
+        }
+    }
+
+    @Test
+    void aRepeatSaysHowLongItHasTriedOnceAnOutcomeIsUnknown() throws IOException {
+        for (String unknown : List.of("", answer(504, ""))) {
+            try (ScriptedServer server = new ScriptedServer(answer(429, ""), unknown, DONE)) {
+                server.client().build().jobs().submit(JOB, Key.of("k").retryFailed());
+                List<String> tried = server.header("Bobbin-Tried-For");
+                assertThat(tried.subList(0, 2)).containsOnly("");
+                assertThat(Long.parseLong(tried.get(2))).isPositive();
+            }
+        }
+    }
+
+    @Test
+    void aSubmitThatGivesUpTellsItsKey() throws IOException {
+        try (ScriptedServer server = new ScriptedServer("", answer(200, "{}"), answer(500, ""))) {
+            Bobbin bobbin = server.client().patience(Duration.ZERO).build();
+            for (Runnable submit : List.<Runnable>of(
+                    () -> bobbin.jobs().submit(JOB),
+                    () -> bobbin.workflows().submit(WorkflowSpec.builder().build()),
+                    () -> bobbin.runs().submit(RunSpec.builder().build()))) {
+                assertThatThrownBy(submit::run)
+                        .isInstanceOfSatisfying(
+                                BobbinException.class,
+                                e -> assertThat(e.idempotencyKey().map(Key::toString))
+                                        .contains(
+                                                server.header("Idempotency-Key").getLast()));
+            }
+        }
+    }
+
+    @Test
+    void aGatewayThatTakesConnectionsGetsTheWholePatience() throws IOException {
+        try (ScriptedServer server = new ScriptedServer("", STALL, DONE)) {
+            Jobs jobs = server.client().timeout(Duration.ofSeconds(3)).build().jobs();
+            assertThat(jobs.submit(JOB).succeeded()).isTrue();
+        }
+    }
+
+    @Test
+    void aTokenGoesUnencryptedOnlyToLoopbackUnlessAllowed() {
+        for (String host : List.of("gateway.example.com", "127.0.0.1.example.com", "[1::1]")) {
+            Bobbin.Builder plain = Bobbin.builder("HTTP://" + host).token("t");
+            assertThatThrownBy(plain::build).hasMessageContainingAll(host, "allowPlainHttp");
+            assertThatCode(plain.allowPlainHttp()::build).doesNotThrowAnyException();
+        }
+        for (String url : List.of("http://LocalHost", "http://127.0.0.2", "http://[::1]", "https://example.com")) {
+            assertThatCode(Bobbin.builder(url).token("t")::build).doesNotThrowAnyException();
+        }
+    }
+
+    @Test
+    void loopbackIsNotReachedThroughTheDefaultProxy() throws IOException {
+        ProxySelector usual = ProxySelector.getDefault();
+        try (ScriptedServer gateway = new ScriptedServer(DONE);
+                ScriptedServer proxy = new ScriptedServer(DONE)) {
+            ProxySelector.setDefault(ProxySelector.of(new InetSocketAddress("127.0.0.1", proxy.port())));
+            gateway.client().build().jobs().get("j");
+            assertThat(proxy.requests).isEmpty();
+        } finally {
+            ProxySelector.setDefault(usual);
+        }
+    }
+
+    @Test
+    void aLogInAnUnknownStateIsReadAgainAfterTheJobsEnd() throws IOException {
+        String[] log = {"Bobbin-Attempt: 1", "Bobbin-Next-Offset: 3", "Bobbin-Log-State: paused"};
+        try (ScriptedServer server = new ScriptedServer(
+                answer(200, "abc", log), answer(200, "{'id':'j','state':'RUNNING'}"), DONE, answer(200, "def", log))) {
+            ByteArrayOutputStream out = new ByteArrayOutputStream();
+            server.client().build().jobs().stdout("j").attempt(1).follow(out);
+            assertThat(out).hasToString("abcdef");
         }
     }
 

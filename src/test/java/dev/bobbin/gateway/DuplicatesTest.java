@@ -91,7 +91,8 @@ class DuplicatesTest {
         assertThat(world.gateway().submit(ALICE, request(), "k"))
                 .matches(replay -> replay.replay() && replay.job().id().equals(failed));
 
-        List<Accepted> retries = Together.run(10, i -> world.gateway().submitOrRetry(ALICE, request(), "k"));
+        List<Accepted> retries =
+                Together.run(10, i -> world.gateway().submitOrRetry(ALICE, request(), "k", RetryFailed.FIRST_TRY));
         JobId second = retries.getFirst().job().id();
         assertThat(second).isNotEqualTo(failed);
         assertThat(retries).allMatch(retry -> retry.job().id().equals(second));
@@ -99,9 +100,23 @@ class DuplicatesTest {
 
         world.controller(second).start().exits(0);
         world.untilSettled(second);
-        assertThat(world.gateway().submitOrRetry(ALICE, request(), "k").job().id())
+        assertThat(world.gateway()
+                        .submitOrRetry(ALICE, request(), "k", RetryFailed.FIRST_TRY)
+                        .job()
+                        .id())
                 .isEqualTo(second);
         assertThatThrownBy(() -> world.gateway().retry(ALICE, second)).hasMessageContaining("is SUCCESS");
+    }
+
+    @Test
+    void aRepeatRetriesOnlyAJobFromWellBeforeItsFirstTry() {
+        JobId failed = failedJob();
+        world.clock.advance(Duration.ofHours(1));
+        Duration age = Duration.between(world.look(failed).origin().ticket().createdAt(), world.clock.instant());
+        assertThat(world.gateway().submitOrRetry(ALICE, request(), "k", new RetryFailed(age.minusSeconds(30))))
+                .matches(replay -> replay.replay() && replay.job().id().equals(failed));
+        assertThat(world.gateway().submitOrRetry(ALICE, request(), "k", new RetryFailed(age.minusSeconds(31))))
+                .matches(retry -> !retry.replay());
     }
 
     @Test

@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,7 +87,7 @@ class RunsTest {
         RunRequest request = runs.request("job", job);
         String id = world.gateway()
                 .runs()
-                .createOrRerun(ALICE, request, "nightly")
+                .createOrRerun(ALICE, request, "nightly", RetryFailed.FIRST_TRY)
                 .run()
                 .charter()
                 .id();
@@ -102,11 +103,17 @@ class RunsTest {
         assertThat(failed.secrets()).isEmpty();
         assertThat(data.passFolders()).isEmpty();
 
-        Runs.Made again = world.gateway().runs().createOrRerun(ALICE, request, "nightly");
+        Supplier<Run> repeat = () -> world.gateway()
+                .runs()
+                .createOrRerun(ALICE, request, "nightly", new RetryFailed(Duration.ofDays(1)))
+                .run();
+        assertThat(repeat.get().charter().id()).isEqualTo(id);
+        Runs.Made again = world.gateway().runs().createOrRerun(ALICE, request, "nightly", RetryFailed.FIRST_TRY);
+        assertThat(repeat.get().charter()).isEqualTo(again.run().charter());
         assertThat(again.run().charter().rerunOf()).isEqualTo(id);
         assertThat(world.gateway()
                         .runs()
-                        .createOrRerun(ALICE, request, "nightly")
+                        .createOrRerun(ALICE, request, "nightly", RetryFailed.FIRST_TRY)
                         .run()
                         .charter())
                 .isEqualTo(again.run().charter());

@@ -47,7 +47,7 @@ class SecretsTest {
         assertThat(world.records.names("later/")).isEmpty();
         assertThatThrownBy(() -> world.gateway().retry(ALICE, second)).hasMessageContaining("have been erased");
         assertThat(world.gateway()
-                        .submitOrRetry(ALICE, request("secretEnv", SECRET_ENV), "k")
+                        .submitOrRetry(ALICE, request("secretEnv", SECRET_ENV), "k", RetryFailed.FIRST_TRY)
                         .job()
                         .secrets()
                         .values())

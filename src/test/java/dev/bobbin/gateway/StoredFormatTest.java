@@ -51,7 +51,7 @@ class StoredFormatTest {
     @Test
     void aKeyStillMatchesItsRequestAndTheJobRunsToItsEnd() {
         JobRequest request = JobRequestReader.read(sample.get("request"));
-        Accepted replay = world.gateway().submitOrRetry(ALICE, request, "nightly");
+        Accepted replay = world.gateway().submitOrRetry(ALICE, request, "nightly", RetryFailed.FIRST_TRY);
         assertThat(replay.replay()).isTrue();
         assertThat(replay.job().spec()).isEqualTo(request.spec());
 

@@ -135,6 +135,14 @@ class ApiIT {
         assertThat(api.post("/v1/jobs/" + first + "/retry", "").expect(200).field("id"))
                 .isEqualTo(second);
         api.awaitEnd(second, "FAILED");
+        assertThat(keyed.with("Bobbin-Tried-For", "600000")
+                        .post("/v1/jobs?retryFailed=true", shell("false"))
+                        .expect(200)
+                        .field("id"))
+                .isEqualTo(second);
+        keyed.with("Bobbin-Tried-For", "-1")
+                .post("/v1/jobs?retryFailed=true", shell("false"))
+                .problem(400, "invalid_request");
         String third = keyed.post("/v1/jobs?retryFailed=true", shell("false"))
                 .expect(201)
                 .field("id");

@@ -117,6 +117,10 @@ class WorkflowsIT {
                 .problem(409, "key_conflict");
         api.post("/v1/jobs/" + failed.at("/jobs/1/id").asText() + "/retry", "").problem(409, "not_retriable");
 
+        Api repeating = api.withKey("nightly").with("Bobbin-Tried-For", "600000");
+        assertThat(repeating.post(PATH + "?retryFailed=true", request).header("Location"))
+                .isEqualTo(path);
+
         Files.createFile(folder.resolve("mended"));
         List<String> reruns = Together.run(
                 8,
@@ -125,6 +129,8 @@ class WorkflowsIT {
                                 : api.withKey("nightly").post(PATH + "?retryFailed=true", request))
                         .header("Location"));
         assertThat(Set.copyOf(reruns)).hasSize(1).doesNotContain(path);
+        assertThat(repeating.post(PATH + "?retryFailed=true", request).header("Location"))
+                .isEqualTo(reruns.getFirst());
         JsonNode rerun = awaitEnd(api, reruns.getFirst(), "SUCCESS");
         assertThat(rerun.at("/jobs/0/id")).isEqualTo(failed.at("/jobs/0/id"));
         assertThat(api.log(rerun.at("/jobs/2/id").asText(), "stdout")).isEqualTo("kept 1234\n");

@@ -5,6 +5,7 @@ import dev.bobbin.api.Field;
 import dev.bobbin.api.Submission;
 import dev.bobbin.gateway.Caller;
 import dev.bobbin.gateway.Refusal;
+import dev.bobbin.gateway.RetryFailed;
 import dev.bobbin.job.JobId;
 import io.vertx.ext.web.RoutingContext;
 import java.time.Duration;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class Exchange {
     /** Inside the 230 s after which Azure's front end drops a silent request. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(200);
+
+    private static final long LONGEST_TRIED_MILLIS = 999_999_999_999L;
 
     private final RoutingContext context;
 
@@ -58,6 +61,12 @@ final class Exchange {
         Field header = Submission.keyHeader(context);
         header.require(header.isPresent() || !flag("retryFailed"), "given with retryFailed");
         return header.optional(Submission::key).orElse(null);
+    }
+
+    RetryFailed retry() {
+        return new RetryFailed(header("Bobbin-Tried-For")
+                .optional(field -> Duration.ofMillis(field.number(0, LONGEST_TRIED_MILLIS)))
+                .orElse(null));
     }
 
     /** For a list of workflows or runs, whose ids have that prefix. */

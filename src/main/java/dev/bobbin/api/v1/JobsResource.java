@@ -59,7 +59,7 @@ public class JobsResource {
         JobRequest request = JobRequestReader.read(
                 PeloponneseReader.isXml(bytes) ? PeloponneseReader.read(bytes) : Json.read(bytes));
         return accepted(Submission.of(request, Submission.keyHeader(context), exchange.parameter("retryFailed"))
-                .send(gateway, bulkheads, exchange.caller()));
+                .send(gateway, bulkheads, exchange.caller(), exchange.retry()));
     }
 
     @GET

@@ -39,7 +39,7 @@ public class RunsResource {
         Runs.Made made = bulkheads
                 .submit()
                 .call(() -> key != null && exchange.flag("retryFailed")
-                        ? runs.createOrRerun(exchange.caller(), request, key)
+                        ? runs.createOrRerun(exchange.caller(), request, key, exchange.retry())
                         : runs.create(exchange.caller(), request, key));
         return reply(made.replay() ? 200 : 201, made.run())
                 .header(

@@ -56,7 +56,7 @@ public class WorkflowsResource {
         return made(bulkheads
                 .submit()
                 .call(() -> key != null && rerun
-                        ? workflows.createOrRerun(exchange.caller(), request, key)
+                        ? workflows.createOrRerun(exchange.caller(), request, key, exchange.retry())
                         : workflows.create(exchange.caller(), request, key)));
     }
 

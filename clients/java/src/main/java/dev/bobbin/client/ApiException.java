@@ -41,6 +41,11 @@ public class ApiException extends BobbinException {
         return status;
     }
 
+    /** Whether the call is known to have had no effect, and would have none if it were repeated. */
+    boolean isDefinite() {
+        return status / 100 == 4 && status != 408 && status != 429;
+    }
+
     public ErrorCode code() {
         return Json.constant(problem.path("code"), ErrorCode.values(), ErrorCode.UNKNOWN);
     }

@@ -147,6 +147,7 @@ public final class Bobbin {
 
         Duration timeout = Duration.ofSeconds(60);
         Duration patience = Duration.ofMinutes(2);
+        private boolean plainHttp;
         private UploadListener uploads = (sent, total) -> {};
         private Path hashCache = Uploader.usualHashCache();
         private Executor executor = task -> {
@@ -184,6 +185,12 @@ public final class Bobbin {
             return this;
         }
 
+        /** Lets the credentials go unencrypted to a host other than loopback. */
+        public Builder allowPlainHttp() {
+            plainHttp = true;
+            return this;
+        }
+
         /** Also trusts the authorities in this PEM file. */
         public Builder trust(Path certificates) {
             return sslContext(Connections.trusting(certificates));
@@ -194,7 +201,7 @@ public final class Bobbin {
             return this;
         }
 
-        /** An HTTP proxy. By default, the JVM's proxy settings apply. */
+        /** An HTTP proxy. By default, the JVM's proxy settings apply, except to loopback. */
         public Builder proxy(String host, int port) {
             return proxy(ProxySelector.of(InetSocketAddress.createUnresolved(host, port)));
         }
@@ -243,6 +250,10 @@ public final class Bobbin {
         }
 
         public Bobbin build() {
+            if (tokens != null && !plainHttp && !Connections.isSecure(url) && !Connections.isLoopback(url)) {
+                throw new IllegalArgumentException(
+                        "The token would go to " + url.getHost() + " unencrypted. Use https, or call allowPlainHttp()");
+            }
             return new Bobbin(this);
         }
 

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,12 @@ public final class Call {
 
     Duration held = Duration.ZERO;
     boolean isRepeated = true;
+
+    @Nullable
+    Key key;
+
+    private @Nullable Long firstTry;
+    private boolean mayHaveArrived;
 
     private Call(String method, String target, boolean isForGateway) {
         this.method = method;
@@ -97,6 +104,20 @@ public final class Call {
     /** Asks the gateway to hold the request. */
     Call waitFor(Duration wait) {
         return wait.toMillis() <= 0 ? this : allow(wait).query("wait", wait.toMillis() + "ms");
+    }
+
+    /** Tells the gateway how far back an earlier try may lie, so that it does not retry what that try made. */
+    void beginTry() {
+        if (firstTry == null) {
+            firstTry = System.nanoTime();
+        }
+        if (key != null && mayHaveArrived) {
+            header("Bobbin-Tried-For", Long.toString(TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - firstTry)));
+        }
+    }
+
+    void outcomeUnknown() {
+        mayHaveArrived = true;
     }
 
     String target() {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import javax.net.ssl.KeyManager;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -28,8 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** The JDK's clients, each made at its first use. Plain HTTP has its own, which never loads a trust store. */
 final class Connections {
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(10);
+    private static final Pattern LOOPBACK = Pattern.compile("(?i)localhost|127(\\.[0-9]{1,3}){3}|\\[[0:]+:0*1]");
 
-    private final Map<Boolean, HttpClient> clients = new ConcurrentHashMap<>();
+    private final Map<List<Boolean>, HttpClient> clients = new ConcurrentHashMap<>();
     private final @Nullable ProxySelector proxy;
     private final @Nullable SSLContext tls;
 
@@ -39,13 +41,26 @@ final class Connections {
     }
 
     HttpClient to(URI address) {
-        return clients.computeIfAbsent("https".equalsIgnoreCase(address.getScheme()), this::create);
+        boolean secure = isSecure(address);
+        boolean direct = proxy == null && isLoopback(address);
+        return clients.computeIfAbsent(List.of(secure, direct), kind -> create(secure, direct));
     }
 
-    private HttpClient create(boolean secure) {
+    static boolean isSecure(URI address) {
+        return "https".equalsIgnoreCase(address.getScheme());
+    }
+
+    /** By its spelling, since what a name resolves to can change. */
+    static boolean isLoopback(URI address) {
+        return LOOPBACK.matcher(String.valueOf(address.getHost())).matches();
+    }
+
+    private HttpClient create(boolean secure, boolean direct) {
         HttpClient.Builder client =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT);
-        if (proxy != null) {
+        if (direct) {
+            client.proxy(HttpClient.Builder.NO_PROXY);
+        } else if (proxy != null) {
             client.proxy(proxy);
         }
         if (!secure) {

@@ -199,6 +199,12 @@ public final class ControlledJob {
         }
     }
 
+    void delay(String why) {
+        if (!isCompleted()) {
+            message = why;
+        }
+    }
+
     void failHere(String why) {
         if (!isCompleted()) {
             message = why;

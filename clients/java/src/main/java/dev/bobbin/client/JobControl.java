@@ -13,8 +13,11 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -41,6 +44,7 @@ public final class JobControl implements Runnable {
     private final Key key;
     private final Queue<ControlledJob> jobs = new ConcurrentLinkedQueue<>();
     private final Map<String, ControlledJob> sent = new HashMap<>();
+    private final CountDownLatch stopAsked = new CountDownLatch(1);
     private int nextId;
     private volatile ThreadState state = ThreadState.READY;
     private volatile @Nullable String workflow;
@@ -74,7 +78,7 @@ public final class JobControl implements Runnable {
         return job.getJobID();
     }
 
-    /** Once running, this sends them to the gateway. If that throws, they are FAILED. */
+    /** Once running, this sends them to the gateway. If it refuses them, this throws and they are FAILED. */
     public synchronized void addJobCollection(Collection<ControlledJob> more) {
         if (state == ThreadState.STOPPED) {
             throw new IllegalStateException("The JobControl has stopped");
@@ -129,7 +133,13 @@ public final class JobControl implements Runnable {
     }
 
     /** Ends {@link #run}. Running jobs go on, unwatched, and those that have not started never will. */
-    public synchronized void stop() {
+    public void stop() {
+        // Outside the lock, which a call that is being repeated holds.
+        stopAsked.countDown();
+        halt();
+    }
+
+    private synchronized void halt() {
         state = ThreadState.STOPPING;
         try {
             if (workflow == null) {
@@ -188,7 +198,9 @@ public final class JobControl implements Runnable {
             change = bobbin.async(() -> {
                 try {
                     return workflows.awaitChange(last, LongPoll.SLICE);
-                } catch (ConnectionException | ApiException.Unavailable e) {
+                } catch (ApiException.NotFound | ApiException.Denied e) {
+                    throw e;
+                } catch (RuntimeException e) {
                     Thread.sleep(PAUSE_MILLIS);
                     return last;
                 }
@@ -237,9 +249,28 @@ public final class JobControl implements Runnable {
         // A job that was failed beforehand must not start before the gateway knows it.
         boolean hold = state != ThreadState.SUSPENDED && batch.stream().anyMatch(ControlledJob::isCompleted);
         try {
-            Workflow answer = workflow == null ? create(steps, hold) : add(steps, hold);
-            batch.forEach(job -> job.catchUp(workflows, answer.id()));
+            Workflow answer = deliver(batch, steps, hold);
+            batch.forEach(job -> catchUp(job, answer.id()));
             return update(answer);
+        } finally {
+            if (hold && workflow != null) {
+                persist(batch, () -> workflows.resume(workflowId()));
+            }
+        }
+    }
+
+    /** Fails the batch only if the gateway cannot have it: it was refused, or its files could not be uploaded. */
+    private Workflow deliver(Set<ControlledJob> batch, Step[] steps, boolean hold) {
+        try {
+            Call call = workflow == null ? creation(steps, hold) : workflows.addition(workflowId(), steps);
+            if (hold && workflow != null) {
+                persist(batch, () -> workflows.suspend(workflowId()));
+            }
+            Workflow answer = persist(batch, () -> workflows.workflow(call));
+            workflow = answer.id();
+            return answer;
+        } catch (CancellationException outcomeUnknown) {
+            throw outcomeUnknown;
         } catch (RuntimeException e) {
             for (ControlledJob job : batch) {
                 job.failHere(String.valueOf(e.getMessage()));
@@ -247,15 +278,11 @@ public final class JobControl implements Runnable {
                 job.step = null;
             }
             throw e;
-        } finally {
-            if (hold && workflow != null) {
-                workflows.resume(workflowId());
-            }
         }
     }
 
-    private Workflow create(Step[] steps, boolean hold) {
-        Workflow created = workflows.submit(
+    private Call creation(Step[] steps, boolean hold) {
+        return workflows.creation(
                 WorkflowSpec.builder()
                         .name(group)
                         .open(true)
@@ -263,15 +290,39 @@ public final class JobControl implements Runnable {
                         .jobs(steps)
                         .build(),
                 key);
-        workflow = created.id();
-        return created;
     }
 
-    private Workflow add(Step[] steps, boolean hold) {
-        if (hold) {
-            workflows.suspend(workflowId());
+    private void catchUp(ControlledJob job, String id) {
+        persist(List.of(job), () -> {
+            try {
+                job.catchUp(workflows, id);
+            } catch (ApiException.Conflict | ApiException.Invalid e) {
+                job.delay(String.valueOf(e.getMessage()));
+            }
+            return job;
+        });
+    }
+
+    /** Repeats the call until it is answered or definitely refused. A stop or an interrupt cancels it. */
+    @SuppressWarnings("PatternMatchingInstanceof") // Java 11 has none.
+    private <T> T persist(Collection<ControlledJob> waiting, Supplier<T> call) {
+        while (true) {
+            try {
+                return call.get();
+            } catch (RuntimeException e) {
+                if (e instanceof ApiException && ((ApiException) e).isDefinite()) {
+                    throw e;
+                }
+                waiting.forEach(job -> job.delay("Waiting for the gateway: " + e.getMessage()));
+            }
+            try {
+                if (stopAsked.await(PAUSE_MILLIS, TimeUnit.MILLISECONDS)) {
+                    throw new CancellationException("Stopped before the gateway answered. The jobs may go on.");
+                }
+            } catch (InterruptedException e) {
+                throw Transport.interrupted();
+            }
         }
-        return workflows.addJobs(workflowId(), steps);
     }
 
     /** Hadoop takes any name, and the same one twice. A workflow does not. */

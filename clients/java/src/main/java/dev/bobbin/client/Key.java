@@ -31,6 +31,7 @@ public final class Key {
     }
 
     Call on(Call call) {
+        call.key = this;
         return call.header("Idempotency-Key", value).query("retryFailed", retryFailed ? true : null);
     }
 

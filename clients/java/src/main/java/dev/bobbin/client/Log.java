@@ -75,9 +75,14 @@ public final class Log {
                 copy(out, LongPoll.SLICE);
             }
             int finished = Objects.requireNonNull(attempt);
+            // In a state that this client does not know, more may come until the attempt is over.
+            boolean whole = state.equals("complete") || state.equals("truncated");
             Job job = jobs.get(id);
-            while (!pinned && !job.isFinal() && job.attempts().size() <= finished) {
+            while (!(pinned && whole) && !job.isFinal() && job.attempts().size() <= finished) {
                 job = jobs.awaitChange(job, LongPoll.SLICE);
+            }
+            if (!whole) {
+                copyTo(out);
             }
             if (pinned || job.attempts().size() <= finished) {
                 return job;

@@ -86,7 +86,7 @@ public final class Runs {
     }
 
     private Run send(Call call) {
-        return new Run(transport.json(call));
+        return transport.send(call, reply -> new Run(reply.json()));
     }
 
     private static Call read(String id) {

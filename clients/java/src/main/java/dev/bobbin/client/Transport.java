@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.http.HttpConnectTimeoutException;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
@@ -25,6 +26,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  * a {@link CancellationException}, and the thread stays interrupted.
  */
 public final class Transport {
-    /** A gateway that has never answered is more likely a wrong address than an outage. */
+    /** A gateway that has never taken a connection is more likely a wrong address than an outage. */
     private static final Duration FIRST_CONTACT = Duration.ofSeconds(3);
 
     private static final long FIRST_PAUSE_MILLIS = 100;
@@ -68,7 +70,12 @@ public final class Transport {
     }
 
     public <T> T send(Call call, Reader<T> reader) {
-        return send(() -> call, reader);
+        try {
+            return send(() -> call, reader);
+        } catch (BobbinException e) {
+            e.key = call.key;
+            throw e;
+        }
     }
 
     /** The call is made afresh for each try. One whose address has changed has got further, which renews the patience. */
@@ -83,6 +90,9 @@ public final class Transport {
             Duration asked = Duration.ZERO;
             try (Download body = new Download(timeout)) {
                 Reply reply = exchange(call, address, token, body);
+                if (reply.status() != 401 && reply.status() != 429) {
+                    call.outcomeUnknown();
+                }
                 if (reply.status() < 300 || reply.status() == 304) {
                     T result = reader.read(reply);
                     // Only a connection whose answer was read to its end is used again.
@@ -102,6 +112,10 @@ public final class Transport {
                 trouble = new ConnectionException("Cannot reach " + origin(address) + ": " + reason(e), e);
                 if (isUntrusted(e)) {
                     throw trouble;
+                }
+                if (!isFailureToConnect(e)) {
+                    reached = true;
+                    call.outcomeUnknown();
                 }
             }
             if (!call.isRepeated) {
@@ -132,6 +146,7 @@ public final class Transport {
         } else {
             request.method(call.method, sent);
         }
+        call.beginTry();
         call.headers.forEach(request::header);
         if (proxyLogin != null) {
             // The JDK gives this header to a proxy and to no one else.
@@ -188,6 +203,12 @@ public final class Transport {
 
     static String origin(URI address) {
         return address.getScheme() + "://" + address.getHost() + (address.getPort() < 0 ? "" : ":" + address.getPort());
+    }
+
+    private static boolean isFailureToConnect(IOException failure) {
+        return failure instanceof ConnectException
+                || failure instanceof HttpConnectTimeoutException
+                || failure instanceof SSLHandshakeException;
     }
 
     private static boolean isUntrusted(IOException failure) {

@@ -25,7 +25,7 @@ public final class Workflows {
     }
 
     public Workflow submit(WorkflowSpec workflow, Key key) {
-        return workflow(key.on(call("POST")).json(bobbin.uploaded(workflow.json)));
+        return workflow(creation(workflow, key));
     }
 
     public CompletableFuture<Workflow> submitAsync(WorkflowSpec workflow, Key key) {
@@ -104,9 +104,19 @@ public final class Workflows {
 
     /** Adds to an open workflow. The result lists only these jobs. */
     public Workflow addJobs(String id, Step... jobs) {
+        return workflow(addition(id, jobs));
+    }
+
+    /** Uploads the files, and gives the call that is then to be sent. */
+    Call creation(WorkflowSpec workflow, Key key) {
+        return key.on(call("POST")).json(bobbin.uploaded(workflow.json));
+    }
+
+    /** As {@link #creation}. */
+    Call addition(String id, Step... jobs) {
         ObjectNode request = Json.object();
         Arrays.stream(jobs).map(Step::member).forEach(request.putArray("jobs")::add);
-        return workflow(call("POST", id, "jobs").json(bobbin.uploaded(request)));
+        return call("POST", id, "jobs").json(bobbin.uploaded(request));
     }
 
     public WorkflowJob job(String id, String name) {
@@ -139,8 +149,8 @@ public final class Workflows {
         return member(call("POST", id, "jobs", name, "fail").json(Json.object().put("message", message)));
     }
 
-    private Workflow workflow(Call call) {
-        return new Workflow(transport.json(call));
+    Workflow workflow(Call call) {
+        return transport.send(call, reply -> new Workflow(reply.json()));
     }
 
     private WorkflowJob member(Call call) {
