@@ -103,7 +103,7 @@ final class TransferBench {
         }
         Path file = Files.write(scratch.resolve("curl.config"), config);
         return new ProcessBuilder(
-                "curl", "-fsS", "--fail-early", "--noproxy", "*", "-Z", "--parallel-max", "8", "-K", file.toString());
+                "curl", "-fsS", "--fail-early", "--noproxy", "*", "-Z", "--parallel-max", "16", "-K", file.toString());
     }
 
     /** Through a proxy that counts what is sent. Each job is cancelled, so that it does not slow the next submit. */

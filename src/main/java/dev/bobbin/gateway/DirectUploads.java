@@ -13,8 +13,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
@@ -43,6 +46,7 @@ public final class DirectUploads {
     private final Resources resources;
     private final BlobStore staging;
     private final Clock clock;
+    private final Map<String, Future<Upload>> checks = new ConcurrentHashMap<>();
     private volatile Instant nextSweep = Instant.MIN;
 
     DirectUploads(Resources resources, BlobStore staging, Clock clock) {
@@ -64,13 +68,28 @@ public final class DirectUploads {
         return new Offer(id, access.grant(quarantine(user, hash, id), expiry), expiry);
     }
 
-    /** A fault of storage leaves the blob in quarantine, for a repeated call. */
+    /** A call that is repeated while the check goes on, as after a proxy's timeout, waits for that check. */
     public Upload complete(String user, String hash, String id) {
+        return Parallel.join(
+                checks.computeIfAbsent(quarantine(user, hash, id), source -> startCheck(user, hash, source)));
+    }
+
+    private Future<Upload> startCheck(String user, String hash, String source) {
+        return Parallel.start(() -> {
+            try {
+                return check(user, hash, source);
+            } finally {
+                checks.remove(source);
+            }
+        });
+    }
+
+    /** A fault of storage leaves the blob in quarantine, for a repeated call. */
+    private Upload check(String user, String hash, String source) {
         DirectAccess access = access();
-        String source = quarantine(user, hash, id);
         Optional<Upload> upload = existing(user, hash)
                 .or(() -> admit(access, user, hash, source))
-                // A repeated call may have finished meanwhile, and taken the blob away.
+                // A call to another gateway may have finished meanwhile, and taken the blob away.
                 .or(() -> existing(user, hash));
         staging.delete(source);
         return upload.orElseThrow(() -> new Refusal(

@@ -1,21 +1,25 @@
 package dev.bobbin.gateway;
 
 import dev.bobbin.gateway.Refusal.Code;
+import dev.bobbin.gateway.Resources.Found;
 import dev.bobbin.job.StagedFile;
 import dev.bobbin.protocol.FileList;
 import dev.bobbin.protocol.Sha256;
 import dev.bobbin.storage.BlobStore;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Many uploads as one resource, whose blob is a {@link FileList}. The resource is made only once all its files are there,
- * so a set that has not changed costs one read.
+ * so a set that has not changed costs one read. Once its last use is a day old, the next one checks and touches its files
+ * first, and the set after them.
  */
 public final class FileSets {
     private final Resources resources;
@@ -35,11 +39,12 @@ public final class FileSets {
         List<Member> sorted =
                 members.stream().sorted(Comparator.comparing(Member::name)).toList();
         String hash = identify(sorted);
-        if (resources.file(user, hash).isPresent()) {
+        Optional<Found> set = resources.find(user, hash);
+        if (set.isPresent() && !resources.isStale(set.get())) {
             return new Answer(hash, List.of());
         }
         List<String> hashes = sorted.stream().map(Member::sha256).distinct().toList();
-        Map<String, StagedFile> files = resources.files(user, hashes);
+        Map<String, Found> files = resources.findAll(user, hashes);
         if (files.size() < hashes.size()) {
             return new Answer(
                     null, hashes.stream().filter(one -> !files.containsKey(one)).toList());
@@ -47,9 +52,48 @@ public final class FileSets {
         byte[] list = FileList.write(sorted.stream()
                 .map(member -> entry(member, Objects.requireNonNull(files.get(member.sha256()))))
                 .toList());
+        touch(user, files);
+        // A file that was uploaded anew has another blob, and so the set another list. Jobs may still read the old one.
         String path = Resources.name(user, hash) + "/" + FileList.fileName(list);
-        resources.register(user, hash, Resources.stageOnce(staging, path, list));
+        StagedFile staged = Resources.stageOnce(staging, path, list);
+        set.ifPresentOrElse(
+                old -> resources.touch(user, hash, old, staged), () -> resources.register(user, hash, staged));
         return new Answer(hash, List.of());
+    }
+
+    /** Refuses a set whose files are no longer where its list says. Gives the writes that record their use. */
+    Runnable recheck(String user, String name, StagedFile list) {
+        List<FileList.Entry> entries = staging.read(list.path(), 0, Math.toIntExact(list.size() + 1))
+                .map(BlobStore.Blob::content)
+                .filter(content -> list.path().endsWith(FileList.fileName(content)))
+                .map(FileList::read)
+                .orElseThrow(() -> broken(name, "its list"));
+        Map<String, Found> files = resources.findAll(
+                user, entries.stream().map(entry -> entry.sha256).distinct().toList());
+        for (FileList.Entry entry : entries) {
+            Found file = files.get(entry.sha256);
+            if (file == null || !location(entry.sha256, file).equals(entry.location)) {
+                throw broken(name, "'" + entry.name + "'");
+            }
+        }
+        return () -> touch(user, files);
+    }
+
+    private static Refusal broken(String name, String lost) {
+        return new Refusal(
+                Code.MISSING_RESOURCE,
+                "resources: the file set '" + name + "' has lost " + lost + ". POST /v1/file-sets again");
+    }
+
+    private void touch(String user, Map<String, Found> files) {
+        List<Runnable> writes = new ArrayList<>();
+        files.forEach((hash, found) -> {
+            if (resources.isStale(found)) {
+                writes.add(() ->
+                        resources.touch(user, hash, found, found.document().file()));
+            }
+        });
+        Parallel.run(writes);
     }
 
     /** The digest is read backwards, so that nobody can upload a file that has a set's hash. */
@@ -62,12 +106,15 @@ public final class FileSets {
         return new StringBuilder(Sha256.hex(digest.digest())).reverse().toString();
     }
 
-    private static FileList.Entry entry(Member member, StagedFile file) {
-        if (FileList.hashIn(file.path()).isPresent()) {
+    private static FileList.Entry entry(Member member, Found file) {
+        if (FileList.hashIn(file.document().file().path()).isPresent()) {
             throw new Refusal(Code.UNSUPPORTED, "files: '" + member.name() + "' is a file set; list its files instead");
         }
-        String blob = file.path().substring(file.path().lastIndexOf('/') + 1);
-        return new FileList.Entry(
-                member.name(), member.sha256(), member.executable(), "../" + member.sha256() + "/" + blob);
+        return new FileList.Entry(member.name(), member.sha256(), member.executable(), location(member.sha256(), file));
+    }
+
+    private static String location(String hash, Found file) {
+        String path = file.document().file().path();
+        return "../" + hash + path.substring(path.lastIndexOf('/'));
     }
 }

@@ -56,7 +56,7 @@ public final class Resources {
     /** A job's uploads, and the writes that record their use. */
     record Resolved(Map<String, StagedFile> uploads, List<Runnable> touches) {}
 
-    private record Found(ResourceDocument document, String etag) {}
+    record Found(ResourceDocument document, String etag) {}
 
     public DirectUploads direct() {
         return direct;
@@ -68,8 +68,8 @@ public final class Resources {
 
     public List<String> missing(String user, Collection<String> hashes) {
         List<String> distinct = hashes.stream().distinct().toList();
-        Map<String, StagedFile> files = files(user, distinct);
-        return distinct.stream().filter(hash -> !files.containsKey(hash)).toList();
+        Map<String, Found> found = findAll(user, distinct);
+        return distinct.stream().filter(hash -> !found.containsKey(hash)).toList();
     }
 
     Optional<StagedFile> file(String user, String hash) {
@@ -77,24 +77,19 @@ public final class Resources {
     }
 
     /** Those that are there. */
-    Map<String, StagedFile> files(String user, List<String> hashes) {
-        List<Optional<StagedFile>> found = Parallel.map(hashes, hash -> file(user, hash));
-        Map<String, StagedFile> files = new HashMap<>();
+    Map<String, Found> findAll(String user, List<String> hashes) {
+        List<Optional<Found>> found = Parallel.map(hashes, hash -> find(user, hash));
+        Map<String, Found> byHash = new HashMap<>();
         for (int i = 0; i < hashes.size(); i++) {
             String hash = hashes.get(i);
-            found.get(i).ifPresent(file -> files.put(hash, file));
+            found.get(i).ifPresent(one -> byHash.put(hash, one));
         }
-        return files;
+        return byHash;
     }
 
-    /** The bytes are checked even if the resource is there already, so a wrong hash is always refused. */
+    /** Clients ask what is missing first, so a duplicate is rare: it is checked and stored like any other, then deleted. */
     public Upload upload(String user, String hash, InputStream content) {
         VerifyingStream verified = new VerifyingStream(content, hash);
-        Optional<StagedFile> existing = file(user, hash);
-        if (existing.isPresent()) {
-            verified.drain();
-            return new Upload(existing.get(), false);
-        }
         byte[] head = verified.head(HEAD_BYTES);
         String path = newPath(user, hash, head);
         long timestamp = staging.upload(path, new SequenceInputStream(new ByteArrayInputStream(head), verified));
@@ -115,8 +110,10 @@ public final class Resources {
     }
 
     StagedFile stage(String user, byte[] content) {
-        return upload(user, Sha256.of(content), new ByteArrayInputStream(content))
-                .file();
+        String hash = Sha256.of(content);
+        return file(user, hash)
+                .orElseGet(() ->
+                        upload(user, hash, new ByteArrayInputStream(content)).file());
     }
 
     /** For a name that fixes its content. Never overwrites: a racing gateway may have passed on the first timestamp. */
@@ -163,13 +160,25 @@ public final class Resources {
                     Code.UNSUPPORTED, "resources: '" + resource.name() + "' is not a zip, jar, tar or tar.gz archive");
         }
         boolean first = resolved.uploads().put(hash(resource), file) == null;
-        if (first && found.document().lastUsed().plus(USE_PRECISION).isBefore(clock.instant())) {
-            byte[] used = Documents.write(new ResourceDocument(file, clock.instant()));
-            resolved.touches().add(() -> records.replace(name(user, hash(resource)), used, found.etag()));
+        if (first && isStale(found)) {
+            Runnable touchMembers = isFileSet ? fileSets().recheck(user, resource.name(), file) : () -> {};
+            resolved.touches().add(() -> {
+                touchMembers.run();
+                touch(user, hash(resource), found, file);
+            });
         }
     }
 
-    private Optional<Found> find(String user, String hash) {
+    boolean isStale(Found found) {
+        return found.document().lastUsed().plus(USE_PRECISION).isBefore(clock.instant());
+    }
+
+    /** Records a use, unless the record has changed since it was found. */
+    void touch(String user, String hash, Found found, StagedFile file) {
+        records.replace(name(user, hash), Documents.write(new ResourceDocument(file, clock.instant())), found.etag());
+    }
+
+    Optional<Found> find(String user, String hash) {
         return records.read(name(user, hash))
                 .map(blob -> new Found(
                         Documents.read(blob, ResourceDocument.class),

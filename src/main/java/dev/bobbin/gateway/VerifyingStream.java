@@ -57,14 +57,6 @@ final class VerifyingStream extends InputStream {
         return Arrays.copyOf(head, filled);
     }
 
-    void drain() {
-        byte[] buffer = new byte[64 << 10];
-        int count;
-        do {
-            count = read(buffer, 0, buffer.length);
-        } while (count >= 0);
-    }
-
     static Refusal mismatch(long size, String actual, String expected) {
         return new Refusal(
                 Code.HASH_MISMATCH, "sha256: the " + size + " bytes sent hash to " + actual + ", not " + expected);

@@ -32,19 +32,16 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -54,12 +51,9 @@ import reactor.core.publisher.Mono;
 /** An Azure Blob container. The asynchronous client is used because it takes a deadline without a thread pool. */
 public final class AzureStore implements BlobStore, DirectAccess {
     private static final int PAGE = 5000;
-    private static final int SMALL_BYTES = 256 << 10;
-    private static final int BLOCK_BYTES = 4 << 20;
+    private static final int SMALL_BYTES = 64 << 10;
     private static final Duration COPY_POLL = Duration.ofMillis(50);
     private static final Duration COPY_DEADLINE = Duration.ofMinutes(3);
-    // Bounds the heap that uploads hold, however many there are. They take turns, a block at a time.
-    private static final Semaphore BLOCKS_IN_MEMORY = new Semaphore(6, true);
 
     private final BlobContainerAsyncClient container;
     private final String clusterRoot;
@@ -109,7 +103,9 @@ public final class AzureStore implements BlobStore, DirectAccess {
             return first.length < SMALL_BYTES
                     ? uploadWhole(name, first)
                     : uploadBlocks(name, new SequenceInputStream(new ByteArrayInputStream(first), content));
-        } catch (IOException | InterruptedException e) {
+        } catch (IOException e) {
+            throw new StorageException("The upload could not be copied to the gateway's temporary folder", e);
+        } catch (InterruptedException e) {
             throw new StorageException("The upload broke off", e);
         }
     }
@@ -124,17 +120,13 @@ public final class AzureStore implements BlobStore, DirectAccess {
     private long uploadBlocks(String name, InputStream content) throws IOException, InterruptedException {
         List<String> ids = new ArrayList<>();
         BlockBlobAsyncClient blob = blob(name);
-        for (int length = BLOCK_BYTES; length == BLOCK_BYTES; ) {
-            BLOCKS_IN_MEMORY.acquire();
-            try {
-                byte[] block = new byte[BLOCK_BYTES];
-                length = content.readNBytes(block, 0, BLOCK_BYTES);
-                if (ids.isEmpty() && length < BLOCK_BYTES) {
-                    return uploadWhole(name, Arrays.copyOf(block, length));
+        try (Spool spool = new Spool(content)) {
+            for (boolean more = true; more; ) {
+                more = spool.fill();
+                if (!more && ids.isEmpty()) {
+                    return spool.send(block -> uploadWhole(name, block));
                 }
-                stage(blob, ByteBuffer.wrap(block, 0, length), ids);
-            } finally {
-                BLOCKS_IN_MEMORY.release();
+                ids.add(spool.send(block -> stage(blob, ids.size(), block)));
             }
         }
         return await(blob.commitBlockList(ids, true))
@@ -144,14 +136,11 @@ public final class AzureStore implements BlobStore, DirectAccess {
                 .toEpochMilli();
     }
 
-    private void stage(BlockBlobAsyncClient blob, ByteBuffer block, List<String> ids) {
-        if (block.hasRemaining()) {
-            String id = Base64.getEncoder()
-                    .encodeToString(
-                            String.format(Locale.ROOT, "%06d", ids.size()).getBytes(US_ASCII));
-            await(inContainer(blob.stageBlock(id, BinaryData.fromByteBuffer(block))));
-            ids.add(id);
-        }
+    private String stage(BlockBlobAsyncClient blob, int number, byte[] block) {
+        String id = Base64.getEncoder()
+                .encodeToString(String.format(Locale.ROOT, "%06d", number).getBytes(US_ASCII));
+        await(inContainer(blob.stageBlock(id, BinaryData.fromBytes(block))));
+        return id;
     }
 
     @Override

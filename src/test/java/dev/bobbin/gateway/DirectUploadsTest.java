@@ -3,14 +3,18 @@ package dev.bobbin.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.bobbin.gateway.DirectUploads.Offer;
 import dev.bobbin.gateway.Resources.Upload;
 import dev.bobbin.protocol.Sha256;
 import dev.bobbin.storage.StorageException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -97,6 +101,34 @@ class DirectUploadsTest {
 
         Upload upload = uploads.complete("Alice", HASH, offer.id());
         assertThat(world.staging.names("")).containsExactly(upload.file().path());
+    }
+
+    @Test
+    void callsThatAreRepeatedDuringTheCheckShareIt() throws Exception {
+        Offer offer = send(HASH, CONTENT);
+        CompletableFuture<Void> storageAnswers = new CompletableFuture<>();
+        AtomicInteger readsFromTheStart = new AtomicInteger();
+        DirectUploads slow = world.newGateway((method, arguments) -> {
+                    if (method.equals("read")
+                            && arguments[0].equals(offer.grant().url())) {
+                        readsFromTheStart.addAndGet(arguments[1].equals(0L) ? 1 : 0);
+                        storageAnswers.join();
+                    }
+                })
+                .resources()
+                .direct();
+        List<FutureTask<Upload>> calls = new ArrayList<>();
+        for (int i = 0; i < 3; i++) {
+            calls.add(new FutureTask<>(() -> slow.complete("Alice", HASH, offer.id())));
+            Thread caller = Thread.ofPlatform().daemon().start(calls.getLast());
+            await().pollInterval(Duration.ofMillis(5)).until(() -> caller.getState() == Thread.State.WAITING);
+        }
+        storageAnswers.complete(null);
+
+        for (FutureTask<Upload> call : calls) {
+            assertThat(call.get().created()).isTrue();
+        }
+        assertThat(readsFromTheStart).as("the head and the first part").hasValue(2);
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.bobbin.protocol.Sha256;
 import dev.bobbin.testing.Together;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -34,8 +35,7 @@ class ResourcesTest {
         upload(resources);
         world.submit("resources", List.of(Map.of("name", "a", "sha256", HASH)));
 
-        ResourceDocument record =
-                Documents.read(world.records.read("resources/Alice/" + HASH).orElseThrow(), ResourceDocument.class);
+        ResourceDocument record = record(HASH);
         assertThat(record.lastUsed()).isEqualTo(world.clock.instant());
         assertThat(world.staging.names("resources/Alice/"))
                 .containsExactly(record.file().path());
@@ -57,6 +57,62 @@ class ResourcesTest {
                         world.submit("resources", List.of(Map.of("name", "lib", "sha256", HASH, "type", "archive"))))
                 .hasMessageContaining("'lib' is not a zip");
         assertThat(world.records.names("")).isEqualTo(before);
+    }
+
+    @Test
+    void aNewUploadCostsTwoCallsToStorage() {
+        List<String> calls = new ArrayList<>();
+        Resources resources =
+                world.newGateway((method, arguments) -> calls.add(method)).resources();
+        calls.clear();
+        upload(resources);
+        assertThat(calls).containsExactly("upload", "create");
+    }
+
+    @Test
+    void usingASetInEitherWayCountsAsUsingItsFiles() {
+        upload(world.gateway().resources());
+        String set = makeSet().sha256();
+
+        world.clock.advance(Duration.ofDays(2));
+        makeSet();
+        assertThat(List.of(record(HASH).lastUsed(), record(set).lastUsed())).containsOnly(world.clock.instant());
+
+        world.clock.advance(Duration.ofDays(2));
+        submitSet(set);
+        assertThat(List.of(record(HASH).lastUsed(), record(set).lastUsed())).containsOnly(world.clock.instant());
+    }
+
+    @Test
+    void aSetThatLostAFileIsRefusedUntilItIsMadeAgain() {
+        Upload lost = upload(world.gateway().resources());
+        String set = makeSet().sha256();
+        world.records.delete("resources/Alice/" + HASH);
+        world.staging.delete(lost.file().path());
+        world.clock.advance(Duration.ofDays(2));
+
+        assertThatThrownBy(() -> submitSet(set)).hasMessageContaining("'src' has lost 'a'");
+        assertThat(makeSet().missing()).containsExactly(HASH);
+        Upload again = upload(world.gateway().resources());
+        assertThatThrownBy(() -> submitSet(set)).hasMessageContaining("'src' has lost 'a'");
+
+        assertThat(makeSet().sha256()).isEqualTo(set);
+        submitSet(set);
+        assertThat(world.staging.read(record(set).file().path()).orElseThrow().content())
+                .asString(UTF_8)
+                .contains(again.file().path().replace("resources/Alice", ".."));
+    }
+
+    private FileSets.Answer makeSet() {
+        return world.gateway().resources().fileSets().make("Alice", List.of(new FileSets.Member("a", HASH, false)));
+    }
+
+    private void submitSet(String set) {
+        world.submit("resources", List.of(Map.of("name", "src", "sha256", set, "type", "archive")));
+    }
+
+    private ResourceDocument record(String hash) {
+        return Documents.read(world.records.read("resources/Alice/" + hash).orElseThrow(), ResourceDocument.class);
     }
 
     private static Upload upload(Resources resources) {

@@ -8,6 +8,7 @@ import dev.bobbin.storage.BlobStore.Entry;
 import dev.bobbin.storage.BlobStore.Page;
 import dev.bobbin.storage.BlobStore.Version;
 import dev.bobbin.testing.Together;
+import dev.bobbin.testing.Unchecked;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
@@ -16,6 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,7 +126,7 @@ abstract class BlobStoreContract {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 256 << 10, (5 << 20) + 1})
+    @ValueSource(ints = {0, 1, 64 << 10, 4 << 20, (5 << 20) + 1})
     void anUploadArrivesWholeWithItsTimestamp(int size) {
         byte[] content = new byte[size];
         new Random(size).nextBytes(content);
@@ -134,7 +137,7 @@ abstract class BlobStoreContract {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {10, 5 << 20})
+    @ValueSource(ints = {10, 4 << 20, 5 << 20})
     void aFailedUploadLeavesNoBlob(int size) {
         IllegalStateException failure = new IllegalStateException("wrong hash");
         InputStream failing = new SequenceInputStream(new ByteArrayInputStream(new byte[size]), new InputStream() {
@@ -145,6 +148,26 @@ abstract class BlobStoreContract {
         });
         assertThatThrownBy(() -> store.upload("up/load", failing)).isSameAs(failure);
         assertThat(Listing.of(store, "")).isEmpty();
+    }
+
+    @Test
+    void sendersThatStallHoldUpNobodyElse() {
+        int senders = 8;
+        CountDownLatch allAreRead = new CountDownLatch(senders);
+        InputStream stalling = new InputStream() {
+            @Override
+            public int read() {
+                allAreRead.countDown();
+                assertThat(Unchecked.get(() -> allAreRead.await(20, TimeUnit.SECONDS)))
+                        .isTrue();
+                return -1;
+            }
+        };
+        Together.run(
+                senders,
+                i -> store.upload(
+                        "up/" + i, new SequenceInputStream(new ByteArrayInputStream(new byte[300 << 10]), stalling)));
+        assertThat(Listing.of(store, "")).hasSize(senders);
     }
 
     private String text(String name) {

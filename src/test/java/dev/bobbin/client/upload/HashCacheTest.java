@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 import dev.bobbin.protocol.Sha256;
 import dev.bobbin.testing.Together;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -14,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +72,16 @@ class HashCacheTest {
         });
 
         assertThat(hashes(later)).containsExactly(Sha256.of("two"));
+    }
+
+    /** Like Windows, a zip's file system gives no change time. */
+    @Test
+    void nothingIsRememberedWhereAnEditCouldGoUnseen() throws IOException {
+        try (FileSystem zip = FileSystems.newFileSystem(folder.resolve("disk.zip"), Map.of("create", "true"))) {
+            LocalTree tree = new LocalTree(Files.writeString(zip.getPath("a"), "one"));
+            assertThat(new HashCache(cache).hashes(List.of(tree), later)).containsValue(ONE);
+        }
+        assertThat(cache).isEmptyDirectory();
     }
 
     @Test

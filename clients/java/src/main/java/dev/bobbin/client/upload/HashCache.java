@@ -62,6 +62,7 @@ final class HashCache {
             pages.forEach((tree, before) -> {
                 Properties page = new Properties();
                 tree.files.stream()
+                        .filter(LocalFile::stampShowsEveryChange)
                         .filter(file -> file.wasLastChangedBefore(listedAt.minus(SETTLED)))
                         .forEach(file -> page.put(file.stamp(), hashes.get(file)));
                 if (!page.equals(before)) {

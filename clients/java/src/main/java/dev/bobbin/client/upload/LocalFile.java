@@ -47,7 +47,11 @@ final class LocalFile {
         return ((Integer) attributes.getOrDefault("mode", OWNER_MAY_EXECUTE) & OWNER_MAY_EXECUTE) != 0;
     }
 
-    /** Changes with the content. On Unix it holds the change time, which no program can set back. */
+    /** Without a change time, which no program can set back, a rebuilt file can have the stamp of the old one. */
+    boolean stampShowsEveryChange() {
+        return attributes.containsKey("ctime");
+    }
+
     String stamp() {
         return name + attributes.values();
     }

@@ -21,7 +21,7 @@ import java.util.Optional;
 
 /** Sends files side by side: large ones straight to storage, and the rest through the gateway. */
 final class Shipment {
-    private static final int AT_ONCE = 8;
+    private static final int AT_ONCE = 16;
     private static final long LARGE_BYTES = 32L << 20;
     private static final Duration VERIFYING = Duration.ofMinutes(10);
 
