@@ -24,10 +24,14 @@ public final class Json {
     public static final int MAX_BODY_BYTES = 1 << 20;
 
     private static final int MAX_NESTING = 20;
+    /** A tree of empty objects takes thirty times the room of its text. */
+    private static final int MAX_TOKENS = 500_000;
+
     private static final ObjectMapper MAPPER = new ObjectMapper(JsonFactory.builder()
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_NESTING)
+                            .maxTokenCount(MAX_TOKENS)
                             .build())
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
@@ -83,7 +87,8 @@ public final class Json {
         } catch (StreamConstraintsException e) {
             throw new Refusal(
                     Code.INVALID_REQUEST,
-                    "The JSON nests deeper than " + MAX_NESTING + " levels, or has an overlong name or number");
+                    "The JSON nests deeper than " + MAX_NESTING
+                            + " levels, has too many values, or has an overlong name or number");
         } catch (JsonProcessingException e) {
             throw new Refusal(Code.INVALID_REQUEST, describe(e));
         } catch (IOException e) {

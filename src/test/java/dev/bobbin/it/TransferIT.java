@@ -54,6 +54,9 @@ class TransferIT extends TransferBehaviour {
         assertThat(api.post("/v1/file-sets", Map.of("files", files)).problem(400, "invalid_request"))
                 .contains("at most 20000");
         api.post("/v1/file-sets", " ".repeat((8 << 20) + 1)).problem(413, "too_large");
+        assertThat(api.post("/v1/file-sets", "{\"files\":[" + "{},".repeat(2_700_000) + "{}]}")
+                        .problem(400, "invalid_request"))
+                .contains("too many values");
     }
 
     @Test
