@@ -74,7 +74,9 @@ record Profile(
 
     Bobbin.Builder client(Path data, boolean allowHttpOnce) {
         Bobbin.Builder client = Bobbin.builder(url);
-        if (!allowHttp && !allowHttpOnce && url.getScheme().equalsIgnoreCase("http") && !isLoopback()) {
+        if (allowHttp || allowHttpOnce) {
+            client.allowPlainHttp();
+        } else if (url.getScheme().equalsIgnoreCase("http") && !isLoopback()) {
             throw new CliException(url + " would get the token unencrypted. Use https://, or give --allow-http");
         }
         caFile.ifPresent(client::trust);

@@ -44,18 +44,20 @@ class CliGuardsIT {
         cli = new Cli(home, Map.of()).on(gateway.alice);
     }
 
-    @Test
-    void aJobsPropertiesAreNotTheCommandLines() {
-        try (FaultProxy mine = refusingProxy();
+    /** Java prefers http.proxyHost to proxyHost, so the job's is in one case to be cleared, and in the other replaced. */
+    @ParameterizedTest
+    @CsvSource({"-Dproxy", "-Dhttp.proxy"})
+    void aJobsPropertiesAreNotTheCommandLines(String ownPrefix) {
+        try (FaultProxy own = refusingProxy();
                 FaultProxy jobs = new FaultProxy(gateway.alice.url())) {
             jobs.set(call -> call.reply(404, ""));
-            String through = "-Dhttp.proxyHost=127.0.0.1 -Dhttp.nonProxyHosts= -Dhttp.proxyPort=";
-            String words = through + URI.create(jobs.url()).getPort() + " -Djava.io.tmpdir=/none -Duser.home=/none";
-            assertThat(Commands.succeed(runAsNative("-Xmx256m", words)).out()).isEqualTo(words + "\n");
-
-            Ran both = Commands.run(runAsNative(through + URI.create(mine.url()).getPort(), words));
-            assertThat(both.exitCode()).isEqualTo(77);
-            assertThat(tokensSeen).isNotEmpty();
+            String words = through("-Dhttp.proxy", jobs) + " -Djava.io.tmpdir=/none -Duser.home=/none";
+            // A JVM is made to take the job's properties last, as a native image does. The image ignores the variable.
+            ProcessBuilder run = cli.with("_JAVA_OPTIONS", "-Dorg.graalvm.nativeimage.imagecode=runtime " + words)
+                    .command(("run --url http://gateway.invalid --allow-http -- echo " + words).split(" "));
+            run.command().addAll(1, List.of(("-Xmx256m " + through(ownPrefix, own)).split(" ")));
+            assertThat(Commands.run(run).exitCode()).isEqualTo(77);
+            assertThat(tokensSeen).contains(gateway.alice.headers().get("Authorization"));
         }
     }
 
@@ -150,11 +152,8 @@ class CliGuardsIT {
         return proxy;
     }
 
-    /** A JVM is made to take the job's properties last, as a native image does. The image ignores the variable. */
-    private ProcessBuilder runAsNative(String own, String jobs) {
-        ProcessBuilder command = cli.with("_JAVA_OPTIONS", "-Dorg.graalvm.nativeimage.imagecode=runtime " + jobs)
-                .command(("run -- echo " + jobs).split(" "));
-        command.command().addAll(1, List.of(own.split(" ")));
-        return command;
+    private static String through(String prefix, FaultProxy proxy) {
+        return prefix + "Host=127.0.0.1 " + prefix + "Port="
+                + URI.create(proxy.url()).getPort();
     }
 }
