@@ -2,7 +2,6 @@ package dev.bobbin.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.bobbin.testing.Api;
-import dev.bobbin.testing.Commands;
 import dev.bobbin.testing.DriverJar;
 import dev.bobbin.testing.GatewayProcess;
 import dev.bobbin.testing.LocalHadoop;
@@ -125,10 +124,8 @@ final class IncrementalBench {
                         () -> gateway.alice
                                 .post("/v1/plans", Map.of("inputs", inputs, "output", scratch + "/none", "numDays", 30))
                                 .expect(200));
-                figures.time(
-                        "Listing the same files with find",
-                        () -> Commands.succeed(new ProcessBuilder(
-                                "sh", "-c", "find \"$0\"/in? -type f -printf '%s %T@\\n'", scratch.toString())));
+figures.time("The listing alone: the same inputs, refused for want of one more day", () -> gateway.alice.post("/v1/plans",
+  Map.of("inputs", inputs, "output", scratch + "/none", "endDate", Warehouse.day(TEN_YEARS + 1).toString())).problem(422, "missing_input"));
             }
             figures.add("Peak memory, MB", gateway.megabytes("VmHWM"));
         }

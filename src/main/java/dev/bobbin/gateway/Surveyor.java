@@ -35,7 +35,8 @@ import java.util.stream.Stream;
 
 /** Lists what a plan depends on, once, as one user: the window's days, the outputs that overlap it, and what those would subtract. */
 final class Surveyor {
-    private static final int MOST_PARTITIONS = 100_000;
+    /** A run of this size fits a heap of 128 MB. */
+    private static final int MOST_PARTITIONS = 50_000;
     private static final int IGNORED_SHOWN = 20;
     /** An input with so many incomplete days at its end writes no marker. */
     private static final int MOST_INCOMPLETE = 100;
@@ -162,7 +163,7 @@ final class Surveyor {
         Optional<DateRange> range = files.stream()
                 .findFirst()
                 .flatMap(file -> hourglassRange(AvroHeader.of(root.tree, Tree.join(folder.orElseThrow(), file.name()))))
-                .filter(days -> days.overlaps(window) && days.length() * feeds.size() <= MOST_PARTITIONS / 2);
+                .filter(days -> days.overlaps(window) && days.length() * feeds.size() <= MOST_PARTITIONS);
         return range.flatMap(days -> {
             list(days.days().toList());
             List<Found> inputs = found.stream()

@@ -123,7 +123,7 @@ class IncrementalIT {
                                 "/v1/plans",
                                 data.request("numDays", 100_000, "inputs", List.of("/a", "/b"), "asOf", day(1)))
                         .problem(422, "unplannable"))
-                .contains("at most 100000");
+                .contains("at most 50000");
         assertThat(api.post("/v1/plans", data.request("output", "hdfs:///out")).problem(422, "unsupported"))
                 .contains("not a local folder");
     }
