@@ -124,8 +124,19 @@ final class IncrementalBench {
                         () -> gateway.alice
                                 .post("/v1/plans", Map.of("inputs", inputs, "output", scratch + "/none", "numDays", 30))
                                 .expect(200));
-figures.time("The listing alone: the same inputs, refused for want of one more day", () -> gateway.alice.post("/v1/plans",
-  Map.of("inputs", inputs, "output", scratch + "/none", "endDate", Warehouse.day(TEN_YEARS + 1).toString())).problem(422, "missing_input"));
+                figures.time(
+                        "The listing alone: the same inputs, refused for want of one more day",
+                        () -> gateway.alice
+                                .post(
+                                        "/v1/plans",
+                                        Map.of(
+                                                "inputs",
+                                                inputs,
+                                                "output",
+                                                scratch + "/none",
+                                                "endDate",
+                                                Warehouse.day(TEN_YEARS + 1).toString()))
+                                .problem(422, "missing_input"));
             }
             figures.add("Peak memory, MB", gateway.megabytes("VmHWM"));
         }

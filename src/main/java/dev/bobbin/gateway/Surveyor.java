@@ -37,6 +37,7 @@ import java.util.stream.Stream;
 final class Surveyor {
     /** A run of this size fits a heap of 128 MB. */
     private static final int MOST_PARTITIONS = 50_000;
+
     private static final int IGNORED_SHOWN = 20;
     /** An input with so many incomplete days at its end writes no marker. */
     private static final int MOST_INCOMPLETE = 100;
