@@ -94,25 +94,29 @@ class IncrementalOnYarnIT {
             assertThat(Listing.of(blobs, "home/Alice/seen/_data/"))
                     .allMatch(blob -> blob.name().contains("pass=20270102"));
 
-            assertThat(gateway.bob.post("/v1/plans", request).problem(403, "forbidden"))
-                    .startsWith("bob may not read")
-                    .contains("home/Alice/seen");
-            for (Map.Entry<String, String> refused : Map.of(
-                            root + "events/summary",
-                            "Alice may not write",
-                            root + "home/Alice2",
-                            "Alice may not write",
-                            LocalHadoop.container("staging").clusterUri("x"),
-                            "Bobbin's own containers")
-                    .entrySet()) {
-                request.put("output", refused.getKey());
-                assertThat(gateway.alice.post(RUNS, request).problem(403, "forbidden"))
-                        .contains(refused.getValue());
-            }
-            request.put("output", "file:///tmp/out");
-            assertThat(gateway.admin.post("/v1/plans", request).problem(422, "unsupported"))
-                    .contains("need the embedded default");
+            assertOthersAreRefused(gateway, request, root);
         }
+    }
+
+    private static void assertOthersAreRefused(GatewayProcess gateway, Map<String, Object> request, String root) {
+        assertThat(gateway.bob.post("/v1/plans", request).problem(403, "forbidden"))
+                .startsWith("bob may not read")
+                .contains("home/Alice/seen");
+        for (Map.Entry<String, String> refused : Map.of(
+                        root + "events/summary",
+                        "Alice may not write",
+                        root + "home/Alice2",
+                        "Alice may not write",
+                        LocalHadoop.container("staging").clusterUri("x"),
+                        "Bobbin's own containers")
+                .entrySet()) {
+            request.put("output", refused.getKey());
+            assertThat(gateway.alice.post(RUNS, request).problem(403, "forbidden"))
+                    .contains(refused.getValue());
+        }
+        request.put("output", "file:///tmp/out");
+        assertThat(gateway.admin.post("/v1/plans", request).problem(422, "unsupported"))
+                .contains("need the embedded default");
     }
 
     private static String text(BlobStore blobs, String name) {

@@ -11,14 +11,17 @@ import dev.bobbin.gateway.Accepted;
 import dev.bobbin.gateway.Caller;
 import dev.bobbin.gateway.Gateway;
 import dev.bobbin.gateway.Refusal;
+import dev.bobbin.gateway.RetryFailed;
 import dev.bobbin.job.Job;
 import dev.bobbin.job.JobId;
 import dev.bobbin.storage.StorageException;
 import io.smallrye.faulttolerance.api.Guard;
 import jakarta.inject.Singleton;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -57,7 +60,15 @@ final class Batches {
     Accepted create(Caller caller, Submission asked) {
         Submission keyed =
                 asked.key() != null ? asked : new Submission(asked.request(), "livy-" + UUID.randomUUID(), false);
-        Accepted accepted = patiently(() -> keyed.send(gateway, bulkheads, caller));
+        long start = System.nanoTime();
+        AtomicInteger tries = new AtomicInteger();
+        Accepted accepted = patiently(() -> keyed.send(
+                gateway,
+                bulkheads,
+                caller,
+                tries.getAndIncrement() == 0
+                        ? RetryFailed.FIRST_TRY
+                        : new RetryFailed(Duration.ofNanos(System.nanoTime() - start))));
         return new Accepted(accepted.job(), accepted.replay() && asked.key() != null);
     }
 
