@@ -14,7 +14,7 @@ namespace Bobbin.Client
             options = options ?? new BobbinClientOptions();
             options.Check(Require.NotNull(address, nameof(address)));
             Require.NotNull(credential, nameof(credential));
-            transport = new Transport(options);
+            transport = new Transport(address, options);
             var gateway = new Gateway(address, credential, transport);
             var submitter = new Submitter(gateway, new Uploader(gateway, transport, options));
             Jobs = new JobsClient(gateway, submitter);

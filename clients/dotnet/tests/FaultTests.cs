@@ -11,6 +11,8 @@ namespace Bobbin.Client.Tests
     /// <summary>The client's half of tests whose faults are arranged by the JUnit method of the same name.</summary>
     internal sealed class FaultTests : Test
     {
+        private const string Refused = "no secure connection";
+
         public async Task LostAnswersMakeOneJob()
         {
             Options.NetworkTimeout = TimeSpan.FromSeconds(2);
@@ -50,7 +52,6 @@ namespace Bobbin.Client.Tests
 
         public async Task OnlyTheGivenAuthorityIsTrusted()
         {
-            const string Refused = "no secure connection";
             var named = new Uri(File.ReadAllText("named"));
             await ListAsync(Address, "of-address.der");
             await ListAsync(ByName(named), "of-name.der");
@@ -64,6 +65,24 @@ namespace Bobbin.Client.Tests
         {
             Options.Proxy = new AlwaysProxy(new Uri(File.ReadAllText("proxy")));
             Equal("by proxy", (await Jobs.GetAsync("any")).Name);
+        }
+
+        public async Task TheSystemsProxyIsNotUsedForLoopback()
+        {
+            string proxy = File.ReadAllText("proxy");
+            Environment.SetEnvironmentVariable("http_proxy", proxy);
+            WebRequest.DefaultWebProxy = new AlwaysProxy(new Uri(proxy));
+            await Throws<NotFoundException>("", () => Jobs.GetAsync("any"));
+        }
+
+        public async Task ARepeatSaysHowLongItHasTried()
+        {
+            await Jobs.SubmitAsync(Shell("false"), new SubmitOptions { IdempotencyKey = "tried", RetryFailed = true });
+        }
+
+        public async Task AnUnsoundChainIsRefused()
+        {
+            await Throws<BobbinException>(Refused, () => ListAsync(Address, "root.der"));
         }
 
         public async Task AGatewayThatNeverAnswersIsNamed()

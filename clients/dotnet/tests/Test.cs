@@ -62,13 +62,13 @@ namespace Bobbin.Client.Tests
             throw new InvalidOperationException($"Expected a {typeof(T).Name} with <{part}>");
         }
 
-        /// <summary>Dated an hour ago, so that its hash may be cached.</summary>
+        /// <summary>Always with the same modification time, as a reproducible build writes.</summary>
         protected string Write(string name, string content)
         {
             string path = Path.Combine(Folder, name);
             Directory.CreateDirectory(Path.GetDirectoryName(path));
             File.WriteAllText(path, content);
-            File.SetLastWriteTimeUtc(path, DateTime.UtcNow.AddHours(-1));
+            File.SetLastWriteTimeUtc(path, new DateTime(2020, 1, 1, 0, 0, 0, DateTimeKind.Utc));
             return path;
         }
 

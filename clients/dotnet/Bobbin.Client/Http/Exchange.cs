@@ -34,6 +34,9 @@ namespace Bobbin.Client.Http
         public HttpRequestMessage Request { get; }
         public int Status => (int)response.StatusCode;
 
+        /// <summary>The answer shows that the request had no effect.</summary>
+        public bool WasRefused => response != null && Status / 100 == 4;
+
         public string Header(string name) => response.Headers.TryGetValues(name, out var values) ? values.First()
                                                                                                  : null;
 

@@ -1,4 +1,6 @@
 using System;
+using System.Diagnostics;
+using System.Globalization;
 using System.Net.Http;
 using System.Net.Http.Headers;
 using System.Threading;
@@ -34,6 +36,9 @@ namespace Bobbin.Client.Http
         public async Task<T> SendAsync<T>(HttpMethod method, Route route, byte[] json, Func<JsonValue, T> read,
             CancellationToken cancellationToken, string idempotencyKey = null)
         {
+            var trying = new Stopwatch();
+            Exchange last = null;
+            bool mayHaveArrived = false;
             Action<Exchange> prepare = exchange =>
             {
                 if (json != null)
@@ -44,6 +49,14 @@ namespace Bobbin.Client.Http
                 if (idempotencyKey != null)
                 {
                     exchange.Request.Headers.Add("Idempotency-Key", idempotencyKey);
+                    mayHaveArrived |= last?.WasRefused == false;
+                    last = exchange;
+                    trying.Start();
+                    if (mayHaveArrived)
+                    {
+                        exchange.Request.Headers.Add(
+                            "Bobbin-Tried-For", trying.ElapsedMilliseconds.ToString(CultureInfo.InvariantCulture));
+                    }
                 }
             };
             return read(

@@ -12,7 +12,7 @@ namespace Bobbin.Client.Http
     {
         private const string ServerAuthentication = "1.3.6.1.5.5.7.3.1";
 
-        public static HttpMessageHandler Create(BobbinClientOptions options)
+        public static HttpMessageHandler Create(Uri gateway, BobbinClientOptions options)
         {
             var handler = new HttpClientHandler { AllowAutoRedirect = false, UseCookies = false };
             if (RuntimeInformation.FrameworkDescription.StartsWith(".NET Framework", StringComparison.Ordinal))
@@ -23,6 +23,11 @@ namespace Bobbin.Client.Http
             if (options.Proxy != null)
             {
                 handler.Proxy = options.Proxy;
+            }
+            else if (gateway.IsLoopback)
+            {
+                // The system's proxy would get the credential, perhaps in the clear.
+                handler.UseProxy = false;
             }
             if (options.TrustedAuthorities.Count > 0)
             {

@@ -15,9 +15,10 @@ namespace Bobbin.Client.Http
         private readonly TimeSpan networkTimeout;
         private readonly TimeSpan retryFor;
 
-        public Transport(BobbinClientOptions options)
+        public Transport(Uri gateway, BobbinClientOptions options)
         {
-            http = new HttpMessageInvoker(options.Handler ?? Handlers.Create(options), options.Handler == null);
+            http =
+                new HttpMessageInvoker(options.Handler ?? Handlers.Create(gateway, options), options.Handler == null);
             networkTimeout = options.NetworkTimeout;
             retryFor = options.RetryFor;
         }

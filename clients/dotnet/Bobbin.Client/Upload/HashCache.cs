@@ -14,7 +14,7 @@ namespace Bobbin.Client.Upload
     /// </summary>
     internal sealed class HashCache
     {
-        private static readonly Regex Line = new Regex(@"^[0-9a-f]{64} [x-] (?<stamp>\d+ \d+ \d+ (?<name>\S+))$");
+        private static readonly Regex Line = new Regex(@"^[0-9a-f]{64} [x-] (?<stamp>\S+ (?<name>\S+))$");
         private static readonly TimeSpan KeptFor = TimeSpan.FromDays(90);
 
         private readonly string folder;

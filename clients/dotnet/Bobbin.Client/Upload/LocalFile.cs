@@ -10,20 +10,15 @@ namespace Bobbin.Client.Upload
 {
     internal sealed class LocalFile
     {
-        /// <summary>
-        /// The coarsest clock of a file system: within it, a second change could leave the same time.
-        /// </summary>
-        private static readonly TimeSpan Tick = TimeSpan.FromSeconds(2);
+        private readonly FileStatus status;
 
         public LocalFile(string path)
         {
             Info = new FileInfo(path);
-            Size = Info.Length;
-            // A link's size and times may be its own, which say nothing of its target.
-            bool isTelling =
-                !Info.Attributes.HasFlag(FileAttributes.ReparsePoint) && Info.LastWriteTimeUtc < DateTime.UtcNow - Tick;
-            string name = Uri.EscapeDataString(Info.Name);
-            Stamp = isTelling ? $"{Size} {Info.LastWriteTimeUtc.Ticks} {Info.CreationTimeUtc.Ticks} {name}" : null;
+            status = FileStatus.Of(this);
+            Require.That(!status.IsSpecial, $"{path} is a pipe, socket or device. Only files and folders can be sent");
+            Size = status.Size;
+            Stamp = status.IsTelling ? $"{status.Stamp} {Uri.EscapeDataString(Info.Name)}" : null;
         }
 
         public FileInfo Info { get; }
@@ -34,9 +29,7 @@ namespace Bobbin.Client.Upload
 
         public string Sha256 { get; set; }
 
-        /// <summary>
-        /// It starts as a script or an ELF program does. Windows has no mode, and .NET Standard reads none.
-        /// </summary>
+        /// <summary>By its mode. Where there is none, it starts as a script or an ELF program does.</summary>
         public bool IsExecutable { get; set; }
 
         public static string Hex(byte[] hash) => string.Concat(
@@ -54,10 +47,11 @@ namespace Bobbin.Client.Upload
             {
                 var buffer = new byte[64 * 1024];
                 Size = 0;
+                IsExecutable = status.IsExecutable == true;
                 for (int count; (count = stream.Read(buffer, 0, buffer.Length)) > 0; Size += count)
                 {
                     cancellationToken.ThrowIfCancellationRequested();
-                    if (Size == 0)
+                    if (Size == 0 && status.IsExecutable == null)
                     {
                         string start = Encoding.ASCII.GetString(buffer, 0, Math.Min(count, 4));
                         IsExecutable = start.StartsWith("#!", StringComparison.Ordinal) || start == "\u007fELF";
@@ -66,11 +60,16 @@ namespace Bobbin.Client.Upload
                 }
                 Sha256 = Hex(digest.GetHashAndReset());
             }
+            if (FileStatus.Of(this).Stamp != status.Stamp)
+            {
+                throw Changed();
+            }
         }
 
         public BobbinException Changed(Exception cause = null)
         {
-            return new BobbinException($"{Info.FullName} has changed since it was hashed. Submit again", cause);
+            return new BobbinException(
+                $"{Info.FullName} has changed while it was being submitted. Submit again", cause);
         }
     }
 }

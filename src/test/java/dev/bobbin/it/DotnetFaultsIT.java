@@ -143,9 +143,39 @@ class DotnetFaultsIT {
 
     @Test
     void aProxyIsUsed() throws IOException {
-        proxy.set(call -> call.reply(200, "{\"name\": \"by proxy\"}"));
-        Files.writeString(folder.resolve("proxy"), proxy.url());
-        run(gateway.admin.url());
+        runBesideAProxy();
+    }
+
+    @Test
+    void theSystemsProxyIsNotUsedForLoopback() throws IOException {
+        runBesideAProxy();
+    }
+
+    /** The tries are refused, lost, refused and answered. */
+    @Test
+    void aRepeatSaysHowLongItHasTried() {
+        List<String> said = new CopyOnWriteArrayList<>();
+        proxy.set(call -> {
+            said.add(String.valueOf(call.header("Bobbin-Tried-For")));
+            switch (said.size()) {
+                case 1, 3 -> call.reply(429, "");
+                case 2 -> call.forward();
+                default -> call.reply(call.forward());
+            }
+        });
+        run(proxy.url());
+        assertThat(String.join(" ", said)).matches("null null [1-9]\\d* [1-9]\\d*");
+    }
+
+    @Test
+    void anUnsoundChainIsRefused(@TempDir Path other) throws IOException {
+        for (TestCertificate unsound :
+                List.of(TestCertificate.expired(folder), TestCertificate.issuedByNoAuthority(other))) {
+            Files.write(folder.resolve("root.der"), unsound.encoded());
+            try (FaultProxy server = new FaultProxy(gateway.admin.url(), unsound.forServer())) {
+                run(server.url());
+            }
+        }
     }
 
     @Test
@@ -158,6 +188,12 @@ class DotnetFaultsIT {
     @Test
     void aLargeFileArrives() throws IOException {
         Files.write(folder.resolve("large"), new byte[32 << 20]);
+        run(gateway.admin.url());
+    }
+
+    private void runBesideAProxy() throws IOException {
+        proxy.set(call -> call.reply(200, "{\"name\": \"by proxy\"}"));
+        Files.writeString(folder.resolve("proxy"), proxy.url());
         run(gateway.admin.url());
     }
 

@@ -11,6 +11,8 @@ import javax.net.ssl.SSLContext;
 /** A server's certificate: unless it is issued, a self-signed one for 127.0.0.1. */
 public final class TestCertificate {
     private static final String PASSWORD = "for-tests";
+    private static final String RSA = "-keyalg RSA -keysize 2048 -sigalg SHA256withRSA";
+    private static final String AUTHORITY = RSA + " -alias authority -dname CN=authority -ext bc:c";
 
     private final Path store;
 
@@ -31,11 +33,20 @@ public final class TestCertificate {
 
     /** One that an authority of its own has signed, for a name such as dns:localhost. RSA, since Mono knows no other. */
     public static TestCertificate issued(Path folder, String name) {
-        String rsa = "-keyalg RSA -keysize 2048 -sigalg SHA256withRSA";
+        return new TestCertificate(folder, AUTHORITY, RSA + " -signer authority -dname CN=test -ext san=" + name);
+    }
+
+    public static TestCertificate expired(Path folder) {
+        return issued(folder, "ip:127.0.0.1 -startdate -3d -validity 1");
+    }
+
+    /** Its issuer has a sound certificate from the authority, but not one that lets it sign others. */
+    public static TestCertificate issuedByNoAuthority(Path folder) {
         return new TestCertificate(
                 folder,
-                rsa + " -alias authority -dname CN=authority -ext bc:c",
-                rsa + " -signer authority -dname CN=test -ext san=" + name);
+                AUTHORITY,
+                RSA + " -alias issuer -signer authority -dname CN=issuer -ext bc=ca:false",
+                RSA + " -signer issuer -dname CN=test -ext san=ip:127.0.0.1");
     }
 
     public SSLContext forServer() {
@@ -43,6 +54,7 @@ public final class TestCertificate {
             KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
             KeyStore own = KeyStore.getInstance(store.toFile(), PASSWORD.toCharArray());
             own.deleteEntry("authority");
+            own.deleteEntry("issuer");
             keys.init(own, PASSWORD.toCharArray());
             SSLContext context = SSLContext.getInstance("TLS");
             context.init(keys.getKeyManagers(), null, null);
