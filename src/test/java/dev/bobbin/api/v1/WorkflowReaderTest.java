@@ -22,9 +22,9 @@ class WorkflowReaderTest {
             {"name":"b","kind":"mapreduce"} | jobs[1].jar: is missing
             {"name":"b","command":[{"param":"dai"}]} | jobs[1].command[0].param: the workflow has no such parameter. Did you mean 'day'?
             {"name":"b","command":["x",{"output":"a.rows"}]} | jobs[1].command[1].output: must be of a job that is in dependsOn
-            {"name":"b","command":["bash","-ec",{"join":["echo ",{"param":"day"}]}]} | jobs[1].command[2]: must be free of parameters and outputs
-            {"name":"b","dependsOn":"a","command":["env","/bin/sh","-c",{"output":"a.x"}]} | jobs[1].command[3]: must be free of parameters and outputs
-            {"name":"b","command":["bash","-Eec","-o","pipefail",{"param":"day"}]} | jobs[1].command[4]: must be free of parameters and outputs
+            {"name":"b","command":["bash","-ec",{"join":["echo ",{"param":"day"}]}]} | jobs[1].command[2]: must be free of parameters, outputs and placeholders
+            {"name":"b","dependsOn":"a","command":["env","/bin/sh","-c",{"output":"a.x"}]} | jobs[1].command[3]: must be free of parameters, outputs and placeholders
+            {"name":"b","command":["bash","-Eec","-o","pipefail",{"param":"day"}]} | jobs[1].command[4]: must be free of parameters, outputs and placeholders
             {"name":"b","kind":"spark","file":"/a.py","conf":{"spark.executorEnv.D":{"param":"day"}}} | jobs[1].conf.spark.executorEnv.D: must be free of
             {"name":"b","kind":"streaming","mapper":{"join":["grep ",{"param":"day"}]}} | jobs[1].mapper: must be free of
             {"name":"b","command":["x"],"reuse":true} | jobs[1].outputs: is missing; it must be given with reuse
