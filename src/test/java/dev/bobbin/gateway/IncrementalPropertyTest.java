@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -30,8 +31,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random histories of arrivals, corrections, deletions, moving windows, failing jobs, racing runs and crashes. */
 class IncrementalPropertyTest {
-    private static final int DAYS = 12;
-    private static final int STEPS = 60;
+    private static final int DAYS = 16;
+    private static final int STEPS = 70;
 
     @RegisterExtension
     final World world = new World();
@@ -49,7 +50,10 @@ class IncrementalPropertyTest {
     private final Map<String, List<Integer>> going = new LinkedHashMap<>();
 
     private final Map<String, FakeController> jobs = new HashMap<>();
-    private final Set<List<Integer>> windows = new HashSet<>();
+
+    /** For each unfinished run, what a count from scratch has given at any time since it began. */
+    private final Map<String, Set<Map<String, Integer>>> rightFor = new HashMap<>();
+
     private final Set<Map<String, Integer>> everRight = new HashSet<>(Set.of(Map.of()));
     private Random random;
     private boolean preserving;
@@ -69,7 +73,9 @@ class IncrementalPropertyTest {
         String newest = "";
         for (int step = 0; step < STEPS; step++) {
             act();
-            windows.forEach(window -> everRight.add(data.fromScratch(window.getFirst(), window.getLast())));
+            going.forEach((id, window) -> rightFor.computeIfAbsent(id, none -> new HashSet<>())
+                    .add(data.fromScratch(window.getFirst(), window.getLast())));
+            rightFor.values().forEach(everRight::addAll);
             sweep();
             Map<String, Integer> shown = data.shown();
             if (!preserving) {
@@ -104,6 +110,7 @@ class IncrementalPropertyTest {
         int day = 1 + random.nextInt(DAYS);
         switch (random.nextInt(12)) {
             case 0 -> deliver(day);
+            case 5 -> deliver(1 + random.nextInt(3));
             case 1 -> {
                 if (random.nextInt(3) == 0) {
                     data.remove(data.folder(day));
@@ -113,7 +120,7 @@ class IncrementalPropertyTest {
             }
             case 2, 3, 4 -> {
                 if (going.size() < 3) {
-                    start(1 + random.nextInt(4), DAYS - random.nextInt(4));
+                    start(1 + random.nextInt(4), DAYS - random.nextInt(2));
                 }
             }
             default ->
@@ -151,7 +158,7 @@ class IncrementalPropertyTest {
                 "retention",
                 preserving ? 99 : 1 + random.nextInt(2));
         going.put(id, List.of(first, last));
-        windows.add(List.of(first, last));
+
         return id;
     }
 
@@ -184,6 +191,14 @@ class IncrementalPropertyTest {
         for (String id : List.copyOf(going.keySet())) {
             Run run = runs.read(id);
             if (run.state().isFinal()) {
+                if (run.state() == State.SUCCESS && !preserving) {
+                    // Another run's retention may have removed it already.
+                    Optional.of(Warehouse.local(run.output()).resolve("counts"))
+                            .filter(Files::exists)
+                            .ifPresent(file -> assertThat(rightFor.get(id))
+                                    .as("the run's own result")
+                                    .contains(Warehouse.counts(file)));
+                }
                 going.remove(id);
                 jobs.remove(id);
             }

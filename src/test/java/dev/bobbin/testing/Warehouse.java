@@ -153,6 +153,12 @@ public final class Warehouse {
                         .toList();
     }
 
+    public static Map<String, Integer> counts(Path file) {
+        Map<String, Integer> counts = new TreeMap<>();
+        add(counts, file, 1);
+        return counts;
+    }
+
     public static Path local(String path) {
         return Path.of(path.replaceFirst("^file://", ""));
     }
