@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -22,6 +23,7 @@ import org.apache.hadoop.yarn.api.records.ApplicationId;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 import org.apache.hadoop.yarn.api.records.ApplicationResourceUsageReport;
 import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.NodeState;
 import org.apache.hadoop.yarn.api.records.YarnApplicationState;
 import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
@@ -33,10 +35,14 @@ final class YarnChildren implements ChildCluster {
     private static final Pattern MASTER_LIMIT =
             Pattern.compile("AM Resource Request = <memory:(\\d+).*?Queue Resource Limit for AM = <memory:(\\d+)");
 
+    /** The limit in a child's diagnostics stays as it was for a while after the cluster has emptied. */
+    private static final long STALE_LIMIT_NANOS = TimeUnit.MINUTES.toNanos(1);
+
     private final Configuration configuration;
     private final long ownMb;
     private final Supplier<YarnClient> client;
     private final Optional<String> hosted;
+    private volatile long excusedUntil = System.nanoTime();
 
     /** The application is this one, if the job hosts a master. */
     YarnChildren(Configuration configuration, Supplier<YarnClient> client, Optional<String> hosted, long ownMb) {
@@ -95,16 +101,35 @@ final class YarnChildren implements ChildCluster {
     /** Admission can only guess the size of a child's master. One that can never start beside this container would wait for ever. */
     private void endIfStarved(ApplicationReport report) throws IOException, YarnException {
         Matcher sizes = MASTER_LIMIT.matcher(Objects.toString(report.getDiagnostics(), ""));
-        if (report.getYarnApplicationState() == YarnApplicationState.ACCEPTED
-                && sizes.find()
-                && ownMb + Long.parseLong(sizes.group(1)) > Long.parseLong(sizes.group(2))) {
+        if (report.getYarnApplicationState() != YarnApplicationState.ACCEPTED || !sizes.find()) {
+            return;
+        }
+        long needed = ownMb + Long.parseLong(sizes.group(1));
+        long limit = Long.parseLong(sizes.group(2));
+        if (needed <= limit) {
+            return;
+        }
+        if (needed <= limit / shareLeftByOthers()) {
+            excusedUntil = System.nanoTime() + STALE_LIMIT_NANOS;
+        } else if (System.nanoTime() - excusedUntil >= 0) {
             client.get()
                     .killApplication(
                             report.getApplicationId(),
-                            "Its master of " + sizes.group(1) + " MB can never start beside its job's "
-                                    + ownMb + " MB, since the queue gives masters " + sizes.group(2)
+                            "Its master of " + sizes.group(1) + " MB can never start beside its job's " + ownMb
+                                    + " MB, since the queue gives masters " + limit
                                     + " MB. Make either smaller, or raise yarn.scheduler.capacity.maximum-am-resource-percent.");
         }
+    }
+
+    /** YARN lowers a queue's limit on masters while others use the cluster, by this factor at most. */
+    private double shareLeftByOthers() throws IOException, YarnException {
+        List<NodeReport> nodes = client.get().getNodeReports(NodeState.RUNNING);
+        long all = nodes.stream()
+                .mapToLong(node -> node.getCapability().getMemorySize())
+                .sum();
+        long used =
+                nodes.stream().mapToLong(node -> node.getUsed().getMemorySize()).sum();
+        return Math.min(1, (double) (all - used + ownMb) / all);
     }
 
     private ChildReport describe(ApplicationReport report) {

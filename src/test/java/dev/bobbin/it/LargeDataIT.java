@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The gateway has a 128 MB heap and the controller 96 MB, so whatever buffered these sizes would die. */
-@Tag("roomy")
+@Tag("slow")
 class LargeDataIT {
     @AutoClose
     final GatewayProcess gateway = new GatewayProcess(LocalHadoop.settings());

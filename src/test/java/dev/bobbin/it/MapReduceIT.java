@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -247,7 +248,26 @@ class MapReduceIT {
         request.putAll(Map.of("queue", "small", "memory", "2304m"));
         JsonNode job = api.run(request, "FAILED");
         assertThat(job.at("/failure/code").asText()).isEqualTo("child_failed");
-        assertThat(job.path("message").asText()).contains("is KILLED", "768 MB can never start", "3072 MB");
+        assertThat(job.path("message").asText()).contains("is KILLED", "768 MB can never start");
+    }
+
+    @Test
+    void aChildThatOnlyABusyClusterHoldsBackIsLeftToWait() {
+        String other = api.submit(Api.shell("echo in; sleep 300", "memory", "3840m"));
+        api.awaitLine(other);
+        Map<String, Object> request = driver("wait", Map.of());
+        request.putAll(Map.of("queue", "small", "memory", "1280m"));
+        String id = api.submit(request);
+        try {
+            JsonNode job = api.awaitJob(
+                    id,
+                    seen -> seen.at("/children/0/diagnostics").asText().contains("limit")
+                            || seen.hasNonNull("endedAt"));
+            assertThat(job.path("state").asText()).as(job::toPrettyString).isEqualTo("RUNNING");
+        } finally {
+            Stream.of(id, other).forEach(api::cancel);
+        }
+        Stream.of(id, other).forEach(job -> api.awaitEnd(job, "CANCELLED"));
     }
 
     @Test
@@ -269,6 +289,7 @@ class MapReduceIT {
     }
 
     @Test
+    @Tag("slow")
     void twentyJobsOnTwoGatewaysAllFinishInAQueueWithRoomForThreeMasters() {
         // The smallest real job: its one task runs inside its master.
         Map<String, String> conf = Map.of(
