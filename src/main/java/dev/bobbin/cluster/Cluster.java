@@ -46,8 +46,13 @@ public interface Cluster {
         return Optional.empty();
     }
 
-    /** In all, and for one user. */
-    record MasterShare(long queueMb, long userMb) {
+    /** In all, for one user, and at best for a job that is alone in the queue. */
+    record MasterShare(long queueMb, long userMb, long oneJobMb) {
+        /** One job that is alone in the queue can have the lesser. */
+        public MasterShare(long queueMb, long userMb) {
+            this(queueMb, userMb, Math.min(queueMb, userMb));
+        }
+
         public static final MasterShare UNLIMITED = new MasterShare(Long.MAX_VALUE, Long.MAX_VALUE);
         public static final MasterShare UNKNOWN = new MasterShare(0, 0);
     }

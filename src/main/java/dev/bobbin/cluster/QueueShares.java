@@ -57,7 +57,14 @@ final class QueueShares {
                     node.at("/maxResources/memory").asLong());
             long queueMb = whole > 0 ? Math.min(masters, whole / 4 * 3) : masters;
             long userMb = node.at("/userAMResourceLimit/memory").asLong();
-            MasterShare share = new MasterShare(queueMb, userMb > 0 ? userMb : queueMb);
+            long ownMb = userMb > 0 ? userMb : queueMb;
+            // A busy cluster lowers the limit, and the capacity scheduler raises it again only when an application
+            // comes.
+            boolean mayBeStale = node.path("numApplications").asInt(-1) == 0 && userMb >= masters;
+            double idleShare =
+                    Math.min(0.75, node.path("configuredMaxAMResourceLimit").asDouble());
+            MasterShare share = new MasterShare(
+                    queueMb, ownMb, Math.max(Math.min(queueMb, ownMb), mayBeStale ? (long) (whole * idleShare) : 0));
             String path = node.path("queuePath").asText(node.path("queueName").asText());
             Stream.of(path, path.replaceFirst("^root\\.", ""), path.substring(path.lastIndexOf('.') + 1))
                     .forEach(name -> shares.put(name, share));

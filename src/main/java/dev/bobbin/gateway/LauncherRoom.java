@@ -50,7 +50,7 @@ final class LauncherRoom {
         Optional<Integer> child =
                 Kinds.of(job.spec().kind()).childMasterMb(job.spec().tool());
         long most = Math.min(share.queueMb(), share.userMb());
-        if (most > 0 && own + child.orElse(SMALLEST_MASTER_MB) > most) {
+        if (most > 0 && own + child.orElse(SMALLEST_MASTER_MB) > share.oneJobMb()) {
             return Optional.of(
                     WAITING + queue + "': its masters get " + most + " MB in all, too little for this job's " + own
                             + " MB and its child's master. Raise yarn.scheduler.capacity.maximum-am-resource-percent, which is 10% by default.");

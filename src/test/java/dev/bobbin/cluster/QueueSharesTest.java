@@ -23,6 +23,18 @@ class QueueSharesTest {
     }
 
     @Test
+    void anEmptyQueuesLimitMayBeLeftFromABusySpell() throws IOException {
+        String page = """
+            {"queueName": "etl", "AMResourceLimit": {"memory": 1536}, "userAMResourceLimit": {"memory": 1536},
+             "maxEffectiveCapacity": {"memory": 8192}, "configuredMaxAMResourceLimit": 0.375, "numApplications": %d}
+            """;
+        assertThat(QueueShares.read(Api.JSON.readTree(page.formatted(0))))
+                .containsValue(new MasterShare(1536, 1536, 3072));
+        assertThat(QueueShares.read(Api.JSON.readTree(page.formatted(1))))
+                .containsValue(new MasterShare(1536, 1536, 1536));
+    }
+
+    @Test
     void aFairQueueThatHasNoShareYetIsUnknown() throws IOException {
         String page = """
                 {"scheduler": {"schedulerInfo": {"rootQueue": {"queueName": "root", "childQueues": {"queue": [
