@@ -25,6 +25,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -268,6 +269,13 @@ class MapReduceIT {
             Stream.of(id, other).forEach(api::cancel);
         }
         Stream.of(id, other).forEach(job -> api.awaitEnd(job, "CANCELLED"));
+        // YARN raises the limit again only as applications pass through the queue, and later tests need it whole.
+        Awaitility.await().atMost(Duration.ofSeconds(60)).until(() -> {
+            api.run(Api.shell("true", "queue", "small"), "SUCCESS");
+            return LocalHadoop.send("GET", "/scheduler", "").json().findParents("AMResourceLimit").stream()
+                    .anyMatch(queue -> queue.path("queueName").asText().equals("small")
+                            && queue.at("/AMResourceLimit/memory").asInt() > 2560);
+        });
     }
 
     @Test
