@@ -27,7 +27,6 @@ import java.util.Optional;
 
 /** Takes the step that a run owes. Any of them may be repeated, or taken by two gateways at once. */
 final class RunSteps {
-    private static final int VALUE_BYTES = 130_000;
 
     private final RunRecords runs;
     private final JobRecords jobs;
@@ -120,9 +119,9 @@ final class RunSteps {
         Briefing briefing = runs.plan(run, pass);
         JobSpec spec = run.charter().job().filled(Text.Source.PLAN, name -> {
             String value = briefing.placeholder(name, pass);
-            if (value.getBytes(UTF_8).length > VALUE_BYTES) {
-                throw Unplannable.because("The plan's " + name + " come to more than " + VALUE_BYTES + " bytes. Read "
-                        + Briefing.FILE + " instead, or set maxDaysToProcess.");
+            if (value.getBytes(UTF_8).length > Text.MOST_BYTES) {
+                throw Unplannable.because("The plan's " + name + " come to more than " + Text.MOST_BYTES
+                        + " bytes. Read " + Briefing.FILE + " instead, or set maxDaysToProcess.");
             }
             return value;
         });

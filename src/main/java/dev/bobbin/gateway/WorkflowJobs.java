@@ -31,7 +31,6 @@ import java.util.random.RandomGenerator;
 /** Makes each started job of a workflow so: gives it a record, cancels it if that is owed, and says when it is over. */
 final class WorkflowJobs {
     private static final int VERDICT_CHARACTERS = 300;
-    private static final int VALUE_BYTES = 130_000;
 
     private final JobRecords records;
     private final RunRecords runs;
@@ -199,8 +198,8 @@ final class WorkflowJobs {
             if (value == null) {
                 throw unfit("Job '" + producer + "' wrote no output '" + reference.substring(dot + 1) + "'.");
             }
-            if (added.addAndGet(value.getBytes(UTF_8).length) > VALUE_BYTES) {
-                throw unfit("The outputs that it uses come to more than " + VALUE_BYTES + " bytes.");
+            if (added.addAndGet(value.getBytes(UTF_8).length) > Text.MOST_BYTES) {
+                throw unfit("The outputs that it uses come to more than " + Text.MOST_BYTES + " bytes.");
             }
             return value;
         });

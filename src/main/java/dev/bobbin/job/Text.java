@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 
 /** An argument or environment value: parts that the controller joins on the node, and never expands. */
 public record Text(List<Part> parts) {
+    /** Linux takes 128 KiB for one argument or variable. */
+    public static final int MOST_BYTES = 130_000;
+
     /** What a {@link Source#REFERENCE} in a request can name. */
     public static final List<String> REFERENCES = List.of("java", "hadoopClasspath", "logDir");
 

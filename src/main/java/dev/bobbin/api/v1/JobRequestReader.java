@@ -58,8 +58,6 @@ public final class JobRequestReader {
             "createInputs",
             "reuse");
 
-    // Linux takes 128 KiB for one argument or variable.
-    private static final int VALUE_BYTES = 130_000;
     // A secret may be named many times, and a part is stored at more length than it is written.
     private static final int TOTAL_BYTES = 1 << 20;
     private static final int TOTAL_PARTS = 20_000;
@@ -115,7 +113,7 @@ public final class JobRequestReader {
         job.only(Stream.concat(fields(kind).stream(), prerequisites.map(any -> "dependsOn").stream())
                 .toList());
         Map<String, String> secrets = job.get("secretEnv")
-                .entries(MOST_VARIABLES, VARIABLE, VARIABLE_RULE, secret -> secret.text(VALUE_BYTES));
+                .entries(MOST_VARIABLES, VARIABLE, VARIABLE_RULE, secret -> secret.text(Text.MOST_BYTES));
         return new JobRequest(new JobRequestReader(secrets, prerequisites, isPass).spec(kind, job), secrets);
     }
 
@@ -234,7 +232,7 @@ public final class JobRequestReader {
                 .map(part -> part.source() == Source.SECRET ? secrets.get(part.value()) : part.value())
                 .mapToLong(text -> Objects.requireNonNull(text).getBytes(UTF_8).length)
                 .sum();
-        field.require(bytes <= VALUE_BYTES, "at most " + VALUE_BYTES + " bytes long");
+        field.require(bytes <= Text.MOST_BYTES, "at most " + Text.MOST_BYTES + " bytes long");
         totalBytes += bytes;
         totalParts += parts.size();
         if (totalBytes > TOTAL_BYTES || totalParts > TOTAL_PARTS) {
@@ -245,7 +243,7 @@ public final class JobRequestReader {
 
     private Part part(Field field) {
         if (!field.json().isObject()) {
-            return new Part(Source.LITERAL, field.text(VALUE_BYTES));
+            return new Part(Source.LITERAL, field.text(Text.MOST_BYTES));
         }
         if (isPass && field.json().has("plan")) {
             return new Part(Source.PLAN, field.only(List.of("plan")).get("plan").oneOf(Briefing.PLACEHOLDERS));
